@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(squarc VERSION 0.1.0 LANGUAGES C CXX)
+
+option(SQUARC_BUILD_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+
+# The program finds its plugins at this path from its own folder.
+set(SQUARC_PLUGINS_FROM_PROGRAM ../lib/squarc)
+set(SQUARC_PLUGIN_DIR ${PROJECT_BINARY_DIR}/lib/squarc)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+include(cmake/EmbedText.cmake)
+
+add_subdirectory(sdk)
+add_subdirectory(core)
+add_subdirectory(plugins)
+add_subdirectory(apps/squarc)
+if(SQUARC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,12 @@
+# squarc_add_plugin(NAME SOURCES file... [LIBRARIES target...] [DIRECTORY folder])
+# Builds NAME.so, which exports squarc_plugin alone.
+function(squarc_add_plugin name)
+  cmake_parse_arguments(PARSE_ARGV 1 plugin "" DIRECTORY "SOURCES;LIBRARIES")
+  add_library(${name} MODULE ${plugin_SOURCES})
+  target_link_libraries(${name} PRIVATE squarc::sdk ${plugin_LIBRARIES})
+  target_link_options(${name} PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/plugin.map")
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
+  if(plugin_DIRECTORY)
+    set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${plugin_DIRECTORY}")
+  endif()
+endfunction()

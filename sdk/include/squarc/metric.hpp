@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "squarc/matrix.hpp"
+
+namespace squarc {
+
+// All that a metric may know of a reservoir.
+struct Device {
+  std::size_t channels = 0;
+  std::vector<double> levels;  // the inputs that it takes, ascending; empty for any in [-1, 1]
+  bool deterministic = true;
+};
+
+// One input series, played from rest. The states of its first `washout` steps are dropped.
+struct Probe {
+  std::vector<double> input;
+  std::size_t washout = 0;
+};
+
+struct Reading {
+  std::vector<double> values;  // in the order of Metric::value_names
+  std::vector<float> curve;    // optional detail for the report, at x = 1, 2, 3...
+};
+
+// A metric made ready for one device. One thread uses it, so it may keep workspaces.
+class Assay {
+ public:
+  virtual ~Assay() = default;
+  [[nodiscard]] virtual std::span<const Probe> probes() const = 0;
+  // `states` stacks the rows kept from each probe, in order. All are finite.
+  virtual Reading analyse(MatrixView states) = 0;
+};
+
+struct CurveLabels {
+  std::string x;
+  std::string y;
+};
+
+// Shared by all threads.
+class Metric {
+ public:
+  static constexpr const char* kind = "metric";
+
+  virtual ~Metric() = default;
+  [[nodiscard]] virtual std::vector<std::string> value_names() const = 0;
+  [[nodiscard]] virtual CurveLabels curve_labels() const { return {}; }
+  // The probes depend on the device and the seed alone, so every candidate gets the same ones.
+  [[nodiscard]] virtual std::unique_ptr<Assay> prepare(const Device& device, std::uint64_t seed) const = 0;
+  // Analyses the response to an input that someone else chose, in any units. Throws Withheld if it cannot.
+  [[nodiscard]] virtual Reading analyse_recording(std::span<const double> input, MatrixView states) const = 0;
+};
+
+}  // namespace squarc

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "squarc/genome.hpp"
+
+namespace squarc {
+
+struct SearchProblem {
+  GenomeLayout layout;
+  std::size_t axes = 0;  // the length of a behaviour
+  std::uint64_t seed = 0;
+};
+
+struct Trial {
+  std::shared_ptr<const Genome> genome;
+  std::vector<double> behaviour;  // finite; empty if the candidate failed
+
+  [[nodiscard]] bool failed() const { return behaviour.empty(); }
+};
+
+// One run of a search. Calls alternate, ask first, and never overlap.
+//
+// What it asks must depend only on the problem, its parameters and what it was told. A study resumes by telling a new
+// search the stored trials, so a search has no state to save.
+class Search {
+ public:
+  static constexpr const char* kind = "search";
+
+  virtual ~Search() = default;
+  // Called once, first. Throws InputError if the parameters do not suit the problem.
+  virtual void start(const SearchProblem& problem) = 0;
+  // At least one candidate. The budget may end within a batch.
+  virtual std::vector<Genome> ask() = 0;
+  // The whole of the last batch, in its order.
+  virtual void tell(std::span<const Trial> trials) = 0;
+};
+
+}  // namespace squarc
