@@ -1,0 +1,84 @@
+// What all charts share.
+
+function setChartDefaults() {
+  const { fontFamily, color } = getComputedStyle(find("main p"));
+  Object.assign(Chart.defaults, { animation: false, maintainAspectRatio: false, color, borderColor: "#e9ecf0" });
+  Chart.defaults.font.family = fontFamily;
+  Chart.defaults.locale = "en";
+  Chart.defaults.plugins.legend.display = false;
+  Chart.Interaction.modes.labelled = nearestLabelledPoint;
+}
+
+// The edges of a band have no label, and must not take the tooltip from their line.
+function nearestLabelledPoint(chart, event) {
+  const distance = ({ element: point }) => Math.hypot(point.x - event.x, point.y - event.y);
+  return chart
+    .getSortedVisibleDatasetMetas()
+    .filter((meta) => chart.data.datasets[meta.index].label !== undefined)
+    .flatMap((meta) => meta.data.map((point, index) => ({ element: point, datasetIndex: meta.index, index })))
+    .filter((item) => distance(item) < 30)
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, 1);
+}
+
+function linearAxis(text, options = {}) {
+  return { type: "linear", title: { display: true, text }, ticks: { maxTicksLimit: 7, maxRotation: 0 }, ...options };
+}
+
+// Adds a figure to a section and returns its canvas.
+function addFigure(section, description, ...caption) {
+  const canvas = element("canvas", { role: "img", ariaLabel: description });
+  const plot = element("div", { className: "plot" }, canvas);
+  const figure = element("figure", { className: "card" }, element("figcaption", {}, ...caption), plot);
+  find(`${section} .panels`).append(figure);
+  return canvas;
+}
+
+// Draws lines {substrate, points: [{x, y, low?, high?}]}, with a band where the points have one. `describe` words a
+// point for the tooltip. Returns a function that follows the switches.
+function addLineChart(section, { title, x, y, lines, describe }) {
+  const datasets = lines.flatMap((line) => {
+    const { name, colour, dash } = line.substrate;
+    const edge = (key) => ({
+      data: line.points.map((point) => ({ x: point.x, y: point[key] })),
+      borderWidth: 0,
+      pointRadius: 0,
+      pointHoverRadius: 0,
+      order: 1,
+    });
+    const middle = {
+      label: name,
+      data: line.points,
+      borderColor: colour,
+      backgroundColor: colour,
+      borderDash: dash,
+      borderWidth: 2,
+      pointRadius: line.points.length === 1 ? 4 : 0, // A single point makes no line.
+    };
+    if (!line.points.some((point) => point.low < point.high)) return [{ line, dataset: middle }];
+    const band = [edge("low"), { ...edge("high"), fill: "-1", backgroundColor: `${colour}30` }];
+    return [middle, ...band].map((dataset) => ({ line, dataset }));
+  });
+
+  const chart = new Chart(addFigure(section, `${y} against ${x}`, title), {
+    type: "line",
+    data: { datasets: datasets.map(({ dataset }) => dataset) },
+    options: {
+      interaction: { mode: "labelled" },
+      scales: { x: linearAxis(x, { min: 0, bounds: "data" }), y: linearAxis(y, { beginAtZero: true }) },
+      plugins: {
+        tooltip: {
+          displayColors: false,
+          callbacks: {
+            title: ([item]) => item.dataset.label,
+            label: (item) => describe(item.raw, datasets[item.datasetIndex].line),
+          },
+        },
+      },
+    },
+  });
+  return () => {
+    datasets.forEach(({ line }, index) => chart.setDatasetVisibility(index, line.substrate.shown));
+    chart.update();
+  };
+}
