@@ -21,8 +21,9 @@ function nearestLabelledPoint(chart, event) {
     .slice(0, 1);
 }
 
-function linearAxis(text, options = {}) {
-  return { type: "linear", title: { display: true, text }, ticks: { maxTicksLimit: 7, maxRotation: 0 }, ...options };
+function linearAxis(text) {
+  const ticks = { maxTicksLimit: 7, maxRotation: 0 };
+  return { type: "linear", beginAtZero: true, title: { display: true, text }, ticks };
 }
 
 // Adds a figure to a section and returns its canvas.
@@ -53,6 +54,7 @@ function addLineChart(section, { title, x, y, lines, describe }) {
       backgroundColor: colour,
       borderDash: dash,
       borderWidth: 2,
+      clip: false,
       pointRadius: line.points.length === 1 ? 4 : 0, // A single point makes no line.
     };
     if (!line.points.some((point) => point.low < point.high)) return [{ line, dataset: middle }];
@@ -65,7 +67,7 @@ function addLineChart(section, { title, x, y, lines, describe }) {
     data: { datasets: datasets.map(({ dataset }) => dataset) },
     options: {
       interaction: { mode: "labelled" },
-      scales: { x: linearAxis(x, { min: 0, bounds: "data" }), y: linearAxis(y, { beginAtZero: true }) },
+      scales: { x: linearAxis(x), y: linearAxis(y) },
       plugins: {
         tooltip: {
           displayColors: false,

@@ -28,6 +28,7 @@ function number(value) {
   return (size >= 1000 ? whole : fourDigits).format(value);
 }
 
-const interval = (min, max) => (min === max ? number(min) : `${number(min)} – ${number(max)}`);
+// A dash next to a minus sign is hard to read.
+const interval = (min, max) => (min === max ? number(min) : `${number(min)} ${min < 0 ? "to" : "–"} ${number(max)}`);
 
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;

@@ -36,8 +36,8 @@ function numericScale({ type, min, max }) {
   const warp = type === "log" ? Math.log : (value) => value;
   const colourOf = (value) => ramp((warp(value) - warp(min)) / (warp(max) - warp(min) || 1));
   const background = `linear-gradient(to right, ${viridis.map((colour) => `rgb(${colour})`)})`;
-  const scale = element("span", {}, number(min), styled(element("span", { className: "ramp" }), { background }));
-  scale.append(number(max));
+  const strip = styled(element("span", { className: "ramp" }), { background });
+  const scale = element("span", { className: "scale" }, `${number(min)} `, strip, ` ${number(max)}`);
   return { colourOf, key: type === "log" ? [scale, "log scale"] : [scale] };
 }
 

@@ -4,8 +4,7 @@ function showRanking({ axes, voxel_size: voxelSize, ranking }, substrates) {
   const byName = new Map(substrates.map((substrate) => [substrate.name, substrate]));
   const entries = ranking.map((entry) => ({ ...entry, look: byName.get(entry.substrate) }));
   const most = Math.max(1, ...entries.map((entry) => entry.coverage.max));
-  const sizes = axes.map((axis) => `${number(voxelSize[axis])} in ${axis}`);
-  find("#voxel").append(`A voxel spans ${new Intl.ListFormat("en-GB").format(sizes)}.`);
+  find("#voxel").append(voxelSentence(axes, voxelSize));
   find("#ranking tbody").append(...entries.map((entry) => rankingRow(entry, most)));
 
   const measured = entries.filter((entry) => Object.keys(entry.ranges).length > 0);
@@ -15,6 +14,13 @@ function showRanking({ axes, voxel_size: voxelSize, ranking }, substrates) {
   const failing = entries.filter((entry) => entry.failed > 0);
   find("#failures").hidden = failing.length === 0;
   find("#failures ul").append(...failing.map(failureItem));
+}
+
+function voxelSentence(axes, voxelSize) {
+  const sizes = axes.map((axis) => number(voxelSize[axis]));
+  const list = (items) => new Intl.ListFormat("en-GB").format(items);
+  if (new Set(sizes).size === 1) return `A voxel spans ${sizes[0]} in ${list(axes)}.`;
+  return `A voxel spans ${list(axes.map((axis, i) => `${sizes[i]} in ${axis}`))}.`;
 }
 
 function bar(from, to, background) {
@@ -41,10 +47,10 @@ function rankingRow(entry, most) {
       element("strong", {}, entry.substrate),
       element("small", {}, `${entry.type}, ${counted(entry.channels, "channel")}`),
     ),
-    figure("mean", "Mean coverage", tenths.format(coverage.mean)),
+    figure("mean", "Coverage", tenths.format(coverage.mean)),
     cell("runs", element("div", { className: "track" }, bar(0, coverage.mean / most, look.colour), ...dots)),
     figure("spread", "Min – max", interval(coverage.min, coverage.max)),
-    figure("together", "Runs together", number(coverage.all_runs)),
+    figure("pooled", "Runs pooled", number(coverage.all_runs)),
     figure(
       "evaluations",
       "Evaluations",
@@ -58,10 +64,13 @@ function rangePanel(axis, entries) {
   const low = Math.min(0, ...entries.map((entry) => entry.ranges[axis].min));
   const high = Math.max(...entries.map((entry) => entry.ranges[axis].max));
   const share = (value) => (value - low) / (high - low || 1);
+  // Digits below a thousandth of the axis are clutter.
+  const step = 10 ** Math.floor(Math.log10(high - low || 1) - 2);
+  const rounded = (value) => (Number.isInteger(value) ? value : Math.round(value / step) * step || 0);
   const cells = entries.flatMap(({ substrate, look, ranges: { [axis]: { min, max } } }) => [
     element("span", { className: "name", title: substrate }, substrate),
     element("div", { className: "track" }, bar(share(min), share(max), look.colour)),
-    element("span", { className: "number" }, interval(min, max)),
+    element("span", { className: "number" }, interval(rounded(min), rounded(max))),
   ]);
   const caption = element("figcaption", {}, axis);
   return element("figure", { className: "card" }, caption, element("div", { className: "ranges" }, ...cells));

@@ -1,7 +1,7 @@
 // A plot of candidates. Chart.js draws only the axes: its element for each point makes 24,000 of them slow.
 
 class Scatter {
-  // Each is {substrate, index, colour, radius, alpha, faded}; later ones lie on top.
+  // Each is {substrate, index, colour, radius, alpha, faded, outlined}; later ones lie on top.
   marks = [];
 
   // `dimensions` are {name, of(mark)}; `pair` holds the indices of the two to start with.
@@ -32,7 +32,7 @@ class Scatter {
       const axis = this.chart.options.scales[side];
       axis.title.text = this[side].name;
       axis.suggestedMin = values.reduce((a, b) => Math.min(a, b), 0);
-      axis.suggestedMax = values.reduce((a, b) => Math.max(a, b), 0);
+      axis.suggestedMax = values.reduce((a, b) => Math.max(a, b), 0) || (axis.suggestedMin < 0 ? 0 : 1);
     }
     this.chart.update();
   }
@@ -44,11 +44,14 @@ class Scatter {
 
   draw({ ctx: context, currentDevicePixelRatio: ratio }) {
     context.save();
+    context.strokeStyle = "white";
+    context.lineWidth = 0.6;
     for (const mark of this.marks) {
       const [x, y] = this.pixelOf(mark);
       context.setTransform(ratio * mark.radius, 0, 0, ratio * mark.radius, ratio * x, ratio * y);
       context.globalAlpha = mark.alpha;
       context.fillStyle = mark.colour;
+      if (mark.outlined) context.stroke(mark.substrate.shape);
       context.fill(mark.substrate.shape);
     }
     context.restore();

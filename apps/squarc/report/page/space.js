@@ -19,6 +19,7 @@ function showSpace(axes, values, substrates) {
 
   offerGenes(substrates, (chosen) => {
     byGene = chosen;
+    chosen?.substrate.switchOn();
     redraw();
   });
   followPointer(plots, values);
@@ -57,6 +58,7 @@ function marksOf(candidates, byGene) {
       substrate,
       index,
       faded,
+      outlined: rare,
       colour: faded ? "#dde1e6" : (byGene?.colourOf(index) ?? substrate.colour),
       radius: rare ? 5.5 : crowded ? 1.6 : 2.8,
       alpha: rare || byGene ? 1 : 0.7,

@@ -9,6 +9,9 @@ function showSwitches(substrates, redraw) {
     redraw();
   }
 
+  // For a choice elsewhere that would show nothing with this substrate off.
+  substrates.forEach((substrate, i) => (substrate.switchOn = () => boxes[i].checked || boxes[i].click()));
+
   function setAll(checked) {
     for (const box of boxes) box.checked = checked;
     apply();
