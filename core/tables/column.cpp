@@ -1,0 +1,34 @@
+#include "core/tables/column.hpp"
+
+#include "core/tables/text_file.hpp"
+
+namespace squarc::tables {
+
+void Example::note(std::string_view cell, std::size_t cell_line) {
+  if (line == 0) *this = {cell_line, cell.empty() ? "an empty cell" : excerpt(cell)};
+}
+
+void MarkUse::note(std::string_view number, char mark, std::size_t line) {
+  if (number.find(mark) == std::string_view::npos) return;
+  surely_decimal = !tables::may_group_thousands(number);
+  if (!surely_decimal) may_group_thousands.note(number, line);
+}
+
+void Column::append(const Column& later) {
+  if (numbers == 0) first_number = later.first_number;
+  increases = increases && later.increases && later.first_number > last_number;
+  if (later.numbers > 0) last_number = later.last_number;
+  numbers += later.numbers;
+  texts += later.texts;
+  infinities += later.infinities;
+  point.surely_decimal = point.surely_decimal || later.point.surely_decimal;
+  comma.surely_decimal = comma.surely_decimal || later.comma.surely_decimal;
+  if (!point.may_group_thousands) point.may_group_thousands = later.point.may_group_thousands;
+  if (!comma.may_group_thousands) comma.may_group_thousands = later.comma.may_group_thousands;
+  if (!not_a_number) not_a_number = later.not_a_number;
+  if (!beyond_one) beyond_one = later.beyond_one;
+}
+
+std::string Column::label() const { return "column " + (name.empty() ? std::to_string(position + 1) : excerpt(name)); }
+
+}  // namespace squarc::tables

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <string>
+#include <string_view>
+
+#include "core/tables/cell.hpp"
+
+namespace squarc::tables {
+
+// The first cell of some sort in a column.
+struct Example {
+  std::size_t line = 0;
+  std::string text;
+
+  explicit operator bool() const { return line > 0; }
+  void note(std::string_view cell, std::size_t cell_line);
+};
+
+// How a column uses the point, or the comma.
+struct MarkUse {
+  bool surely_decimal = false;
+  Example may_group_thousands;
+
+  void note(std::string_view number, char mark, std::size_t line);
+};
+
+// What a column holds. Flaws are only noted here, because whether the column is used depends on all of it.
+struct Column {
+  std::size_t position = 0;
+  std::string name;
+  std::size_t numbers = 0;
+  std::size_t texts = 0;
+  std::size_t infinities = 0;
+  bool increases = true;
+  double first_number = std::numeric_limits<double>::infinity();
+  double last_number = -std::numeric_limits<double>::infinity();
+  MarkUse point;
+  MarkUse comma;
+  Example not_a_number;
+  Example beyond_one;
+
+  double add(std::string_view text, std::size_t line) {
+    const Cell cell = comma.surely_decimal ? parse_unusual_cell(text) : parse_cell(text);
+    if (cell.kind != CellKind::number) {
+      if (cell.kind == CellKind::text) ++texts;
+      if (cell.kind == CellKind::infinite) ++infinities;
+      not_a_number.note(text, line);
+      return 0;
+    }
+    if (numbers++ == 0) first_number = cell.value;
+    increases = increases && cell.value > last_number;
+    last_number = cell.value;
+    if (!beyond_one && std::abs(cell.value) > 1) beyond_one.note(text, line);
+    MarkUse& use = cell.decimal_comma ? comma : point;
+    if (!use.surely_decimal) use.note(text, cell.decimal_comma ? ',' : '.', line);
+    return cell.value;
+  }
+
+  // Takes in the same column of the rows that follow.
+  void append(const Column& later);
+
+  [[nodiscard]] bool is_empty() const { return numbers + texts + infinities == 0; }
+  [[nodiscard]] bool is_text() const { return texts > numbers; }
+  [[nodiscard]] std::string label() const;
+};
+
+}  // namespace squarc::tables
