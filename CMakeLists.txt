@@ -15,6 +15,8 @@ if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow)
+# GCC 12 sees overlapping copies in correct std::string code (GCC bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 
 # The program finds its plugins at this path from its own folder.
 set(SQUARC_PLUGINS_FROM_PROGRAM ../lib/squarc)

@@ -25,7 +25,7 @@ class Matrix {
   Matrix() = default;
   Matrix(std::size_t rows, std::size_t columns) { resize(rows, columns); }
 
-  // Entries are zero in a new matrix, and unspecified in a used one.
+  // Entries keep their places in memory. Those never used before are zero.
   void resize(std::size_t rows, std::size_t columns) {
     rows_ = rows;
     columns_ = columns;

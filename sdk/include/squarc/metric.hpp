@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "squarc/matrix.hpp"
+#include "squarc/random.hpp"
 
 namespace squarc {
 
@@ -15,6 +16,17 @@ struct Device {
   std::size_t channels = 0;
   std::vector<double> levels;  // the inputs that it takes, ascending; empty for any in [-1, 1]
   bool deterministic = true;
+
+  // An input, uniform on [-1, 1] or over the levels.
+  double draw(Random& random) const {
+    return levels.empty() ? random.uniform(-1, 1) : levels[random.below(levels.size())];
+  }
+
+  std::vector<double> draw(std::size_t steps, Random& random) const {
+    std::vector<double> input(steps);
+    for (double& value : input) value = draw(random);
+    return input;
+  }
 };
 
 // One input series, played from rest. The states of its first `washout` steps are dropped.

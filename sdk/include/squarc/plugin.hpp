@@ -3,7 +3,6 @@
 
 #include <array>
 #include <memory>
-#include <nlohmann/detail/abi_macros.hpp>
 #include <string>
 
 #include "squarc/json.hpp"
@@ -16,8 +15,7 @@
 // interfaces of the C++ kinds.
 #define SQUARC_FINGERPRINT                                                                  \
   "sdk 1, libstdc++ " SQUARC_QUOTE(_GLIBCXX_RELEASE) " abi " SQUARC_QUOTE(                  \
-      _GLIBCXX_USE_CXX11_ABI) SQUARC_CONTAINER_MODE ", " SQUARC_QUOTE(NLOHMANN_JSON_ABI_TAGS) \
-      SQUARC_QUOTE(NLOHMANN_JSON_NAMESPACE_VERSION)
+      _GLIBCXX_USE_CXX11_ABI) SQUARC_CONTAINER_MODE ", " SQUARC_QUOTE(NLOHMANN_JSON_NAMESPACE)
 
 #ifdef _GLIBCXX_DEBUG
 #define SQUARC_CONTAINER_MODE " debug"

@@ -1,0 +1,12 @@
+function(bundled_plugin name)
+  squarc_add_plugin(${name} DIRECTORY ${SQUARC_PLUGIN_DIR} ${ARGN})
+  add_dependencies(squarc_plugins ${name})
+endfunction()
+add_custom_target(squarc_plugins)
+
+add_subdirectory(substrates/delay_taps)
+add_subdirectory(substrates/esn)
+add_subdirectory(metrics/memory)
+add_subdirectory(metrics/rank)
+add_subdirectory(searches/novelty)
+add_subdirectory(searches/random)

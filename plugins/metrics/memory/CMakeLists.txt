@@ -1,0 +1,1 @@
+bundled_plugin(memory SOURCES memory_capacity.cpp memory_curve.cpp LIBRARIES squarc::numerics fmt::fmt)

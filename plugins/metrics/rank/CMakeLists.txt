@@ -1,0 +1,1 @@
+bundled_plugin(rank SOURCES rank_metrics.cpp LIBRARIES squarc::numerics fmt::fmt)

@@ -1,0 +1,1 @@
+bundled_plugin(random SOURCES random_search.cpp LIBRARIES squarc::variation)

@@ -1,0 +1,1 @@
+bundled_plugin(delay_taps SOURCES delay_taps.cpp)
