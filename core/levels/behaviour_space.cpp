@@ -1,0 +1,115 @@
+#include "core/levels/behaviour_space.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "core/substrate/reservoir.hpp"
+
+namespace squarc {
+namespace {
+
+class MetricSpace : public BehaviourSpace {
+ public:
+  MetricSpace(const std::vector<NamedMetric>& metrics, const Device& device)
+      : metrics_(metrics), channels_(device.channels) {
+    for (const NamedMetric& named : metrics) assays_.push_back(named.metric->prepare(device, named.probe_seed));
+  }
+
+  Outcome locate(Reservoir& configured) override {
+    Outcome outcome;
+    for (std::size_t index = 0; index < assays_.size(); ++index) {
+      Reading reading = assays_[index]->analyse(play(assays_[index]->probes(), configured));
+      check_reading(metrics_[index], reading);
+      outcome.values.insert(outcome.values.end(), reading.values.begin(), reading.values.end());
+      outcome.curves.push_back(std::move(reading.curve));
+    }
+    return outcome;
+  }
+
+  [[nodiscard]] std::size_t steps() const override {
+    std::size_t total = 0;
+    for (const auto& assay : assays_) {
+      for (const Probe& probe : assay->probes()) total += probe.input.size();
+    }
+    return total;
+  }
+
+ private:
+  // The last probe is played first, so that each one's washout lands on rows that are yet to be filled. The kept rows
+  // end up stacked without a copy.
+  MatrixView play(std::span<const Probe> probes, Reservoir& reservoir) {
+    std::size_t kept = 0;
+    std::size_t margin = 0;
+    for (const Probe& probe : probes) {
+      kept += probe.input.size() - probe.washout;
+      margin = std::max(margin, probe.washout);
+    }
+    states_.resize(margin + kept, channels_);
+    std::size_t end = states_.rows();
+    for (auto probe = probes.rbegin(); probe != probes.rend(); ++probe) {
+      reservoir.reset();
+      reservoir.run(to_every_input(probe->input, reservoir.inputs()), states_.row(end - probe->input.size()).data());
+      end -= probe->input.size() - probe->washout;
+    }
+    return states_.view().slice(margin, kept);
+  }
+
+  MatrixView to_every_input(const std::vector<double>& signal, std::size_t inputs) {
+    if (inputs == 1) return {signal.data(), signal.size(), 1};
+    input_.resize(signal.size(), inputs);
+    for (std::size_t step = 0; step < signal.size(); ++step) std::ranges::fill(input_.row(step), signal[step]);
+    return input_;
+  }
+
+  const std::vector<NamedMetric>& metrics_;
+  std::size_t channels_;
+  std::vector<std::unique_ptr<Assay>> assays_;
+  Matrix input_;
+  Matrix states_;
+};
+
+}  // namespace
+
+MetricDefinition::MetricDefinition(const std::vector<Component>& metrics, std::uint64_t seed) {
+  std::set<std::string> taken{"substrate", "run", "evaluation", "status"};  // the export's own columns
+  for (const Component& component : metrics) {
+    auto metric = component.make<Metric>();
+    std::vector<std::string> names = metric->value_names();
+    if (names.empty()) component.place.fail("this metric names no value. Mend its plugin.");
+    const std::string label = component.parameters->value("name", "");
+    for (std::string& name : names) {
+      if (!label.empty()) name = names.size() == 1 ? label : name.insert(0, label + '_');
+      if (!taken.insert(name).second) {
+        component.place.fail("the name '" + name + R"(' is taken. Give this metric another, with "name".)");
+      }
+      value_names_.push_back(name);
+    }
+    metrics_.push_back({std::move(metric), std::move(names), derive_seed(seed, "probe", component.entry->name)});
+  }
+}
+
+std::unique_ptr<BehaviourSpace> MetricDefinition::space_for(const Device& device) const {
+  return std::make_unique<MetricSpace>(metrics_, device);
+}
+
+std::vector<CurveInfo> MetricDefinition::curves() const {
+  std::vector<CurveInfo> curves;
+  for (const NamedMetric& named : metrics_) {
+    const CurveLabels labels = named.metric->curve_labels();
+    curves.push_back({named.value_names.front(), labels.x, labels.y});
+  }
+  return curves;
+}
+
+void check_reading(const NamedMetric& metric, const Reading& reading) {
+  if (reading.values.size() != metric.value_names.size()) {
+    throw std::runtime_error("the metric of '" + metric.value_names.front() + "' gave the wrong number of values");
+  }
+  for (std::size_t index = 0; index < reading.values.size(); ++index) {
+    if (!std::isfinite(reading.values[index])) throw CandidateFailure(metric.value_names[index] + " is not finite");
+  }
+}
+
+}  // namespace squarc

@@ -1,0 +1,129 @@
+#include "core/pipeline/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/pipeline/json_file.hpp"
+#include "core/pipeline/schema.hpp"
+#include "core/text/suggest.hpp"
+
+namespace squarc {
+namespace {
+
+[[noreturn]] void reject(const Json& value, const Json& schema, const Place& place) {
+  std::vector<std::string> choices;
+  for (const Json& choice : schema.value("enum", Json::array())) {
+    if (choice.is_string()) choices.push_back(choice);
+  }
+  place.fail(fmt::format("found {}; allowed: {}.{}", quote(value), describe_allowed(schema),
+                         value.is_string() ? did_you_mean(value.get<std::string>(), choices) : ""));
+}
+
+// JSON Schema counts 1e3 and 25.0 as integers; valijson does not.
+Json checked(Json value, const Json& schema, const Place& place) {
+  if (value.is_number_float() && schema.value("type", Json()) == "integer") {
+    const double number = value;
+    if (number == std::floor(number) && std::abs(number) <= 0x1p53) value = static_cast<std::int64_t>(number);
+  }
+  if (!conforms(value, schema)) reject(value, schema, place);
+  return value;
+}
+
+// An array of genes may hold millions of numbers, so only the extremes of each row go through the validator.
+void check_gene_array(const Json& array, const Json& schema, const Place& place) {
+  if (array.empty()) return;
+  if (std::ranges::all_of(array, [](const Json& item) { return item.is_number(); })) {
+    const auto [lowest, highest] = std::minmax_element(array.begin(), array.end());
+    for (const auto& extreme : {lowest, highest}) {
+      checked(*extreme, schema, place / static_cast<std::size_t>(extreme - array.begin()));
+    }
+    return;
+  }
+  for (std::size_t index = 0; index < array.size(); ++index) {
+    const Json& item = array[index];
+    if (!item.is_number() && !item.is_array()) (place / index).fail("found " + quote(item) + "; allowed: a number.");
+    if (item.is_array()) check_gene_array(item, schema, place / index);
+  }
+}
+
+Json resolve_range(const Json& range, const Json& schema, const Place& place) {
+  const Json bound = bound_schema(schema);
+  Json resolved =
+      resolve_parameters(range, {{"properties", {{"min", bound}, {"max", bound}}}, {"required", {"min", "max"}}}, place);
+  if (resolved["max"] < resolved["min"]) place.fail("found " + quote(range) + ", whose max is below its min. Swap them.");
+  return resolved["min"] == resolved["max"] ? resolved["min"] : resolved;
+}
+
+// The properties after the rules that apply to this object.
+Json properties_for(const Json& object, const Json& schema, const Place& place) {
+  Json properties = schema.at("properties");
+  for (const Json& rule : schema.value("allOf", Json::array())) {
+    if (!conforms(object, rule.at("if"))) continue;
+    for (const auto& [name, change] : rule.at("then").at("properties").items()) {
+      if (change != false) {
+        properties[name].update(change);
+      } else if (object.contains(name)) {
+        (place / name).fail("cannot be given with " + quote(rule.at("if").at("required")) + ". Remove one.");
+      } else {
+        properties.erase(name);
+      }
+    }
+  }
+  return properties;
+}
+
+Json resolve_object(const Json& object, const Json& schema, const Place& place) {
+  if (!object.is_object()) reject(object, {{"type", "object"}}, place);
+  const std::vector<std::string> known = keys_of(schema.at("properties"));
+  for (const std::string& key : keys_of(object)) require_known(key, known, "key", place / key);
+  const Json properties = properties_for(object, schema, place);
+  for (const std::string key : schema.value("required", Json::array())) {
+    if (!object.contains(key)) {
+      place.fail(fmt::format("'{}' is missing. Add it: {}.", key, describe_allowed(properties.at(key))));
+    }
+  }
+  Json resolved = Json::object();
+  for (const auto& [key, property] : properties.items()) {
+    if (object.contains(key) || property.contains("default")) {
+      resolved[key] =
+          resolve_parameters(object.contains(key) ? object.at(key) : property.at("default"), property, place / key);
+    }
+  }
+  return resolved;
+}
+
+}  // namespace
+
+Json resolve_parameters(const Json& value, const Json& schema, const Place& place) {
+  if (schema.contains("properties")) return resolve_object(value, schema, place);
+  if (is_searchable(schema) && value.is_object()) return resolve_range(value, schema, place);
+  if (is_searchable(schema) && value.is_array() && conforms(Json::array(), schema)) {
+    check_gene_array(value, schema, place);
+    return value;
+  }
+  Json resolved = value;
+  if (value.is_array() && schema.contains("items")) {
+    for (std::size_t index = 0; index < value.size(); ++index) {
+      resolved[index] = resolve_parameters(value[index], schema.at("items"), place / index);
+    }
+  }
+  return checked(std::move(resolved), schema, place);
+}
+
+std::vector<std::string> keys_of(const Json& object) {
+  std::vector<std::string> keys;
+  for (const auto& item : object.items()) keys.push_back(item.key());
+  return keys;
+}
+
+void require_known(const std::string& name, const std::vector<std::string>& known, const std::string& what,
+                   const Place& place) {
+  if (std::ranges::find(known, name) != known.end()) return;
+  place.fail(fmt::format("unknown {} '{}'.{} Allowed: {}.", what, name, did_you_mean(name, known),
+                         known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
+}
+
+}  // namespace squarc
