@@ -1,0 +1,44 @@
+// The commands, apart from the parsing of their arguments. They throw InputError for the user's mistakes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/tables/recording.hpp"
+
+namespace squarc {
+
+struct Interrupted : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct PipelineOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+  std::size_t threads = 1;
+};
+
+struct MeasureOptions {
+  std::string file;
+  RecordingSelection columns;
+  std::vector<std::string> metrics;
+  bool json = false;
+};
+
+void run(const PipelineOptions& options, const std::string& folder);
+void report(const std::string& folder);
+void validate(const PipelineOptions& options);
+void measure(const MeasureOptions& options);
+void simulate(const std::string& substrate_file, const std::string& input_file, std::uint64_t seed);
+void export_study(const std::string& folder);
+
+// All components, or the one named.
+void print_plugins(const std::string& name);
+void print_reference_page();
+void print_editor_schema();
+void print_version();
+
+}  // namespace squarc

@@ -1,0 +1,198 @@
+// The command line: arguments, help and exit statuses.
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "apps/squarc/commands/commands.hpp"
+#include "apps/squarc/terminal/output.hpp"
+#include "core/execution/thread_executor.hpp"
+#include "core/text/suggest.hpp"
+#include "squarc/errors.hpp"
+
+namespace squarc {
+namespace {
+
+enum ExitStatus : std::uint8_t { done = 0, other_error = 1, bad_input = 2, interrupted = 130 };
+
+struct Arguments {
+  PipelineOptions pipeline{.file = {}, .overrides = {}, .threads = available_cores()};
+  MeasureOptions measure;
+  std::string folder;
+  std::string substrate;
+  std::string table;
+  std::string component;
+  std::uint64_t seed = 1;
+  bool schema = false;
+  bool markdown = false;
+  bool version = false;
+};
+
+// One value each time that it is given, so that it does not swallow a file name after it.
+void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
+                    const char* help) {
+  command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+}
+
+void add_pipeline_options(CLI::App& command, PipelineOptions& options) {
+  command.add_option("PIPELINE", options.file, "A JSON file that names the substrates")->required()->type_name("");
+  command.add_option("--threads", options.threads, "Default: every core. Results do not depend on it")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->type_name("N");
+  add_repeatable(command, "--set", options.overrides, "POINTER=JSON", "Change one value of the pipeline");
+}
+
+void add_run(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("run", "Explore the substrates of a pipeline, rank them and write a report");
+  add_pipeline_options(command, arguments.pipeline);
+  command.add_option("--out", arguments.folder, "The study's folder")->required()->type_name("DIR");
+  command.footer(R"(The smallest useful pipeline:
+  {"substrates": {"small": {"type": "esn", "nodes": 25}, "large": {"type": "esn", "nodes": 100}}}
+
+Examples:
+  squarc run sizes.json --out study
+  squarc run sizes.json --out study --set /exploration/runs=10
+
+Stop it at any time: the same command resumes. With more evaluations, runs or substrates, it extends the study.)");
+  command.callback([&] { run(arguments.pipeline, arguments.folder); });
+}
+
+void add_validate(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("validate", "Check a pipeline, and estimate its time and disk space");
+  add_pipeline_options(command, arguments.pipeline);
+  command.footer(R"(It times a few candidates of each simulation. It never opens hardware.
+
+Example:
+  squarc validate sizes.json --set /substrates/large/nodes=400)");
+  command.callback([&] { validate(arguments.pipeline); });
+}
+
+void add_measure(CLI::App& app, MeasureOptions& options) {
+  CLI::App& command = *app.add_subcommand("measure", "Measure the behaviour of a recorded device");
+  command.add_option("RECORDING", options.file, "A table with a header and a row per step")->required()->type_name("");
+  command.add_option("--input", options.columns.input, "The column that drove it")->required()->type_name("COLUMN");
+  add_repeatable(command, "--outputs", options.columns.outputs, "PATTERN",
+                 "Its outputs; * matches any text. Default: every other numeric column but time");
+  add_repeatable(command, "--ignore", options.columns.ignore, "PATTERN", "Columns to leave out, such as a ground");
+  add_repeatable(command, "--metric", options.metrics, "COMPONENT", "A name, or JSON. Default: those of a pipeline");
+  command.add_flag("--json", options.json, "Print JSON");
+  command.footer(R"(A metric that the recording cannot support is withheld, with the reason.
+
+Examples:
+  squarc measure rig.csv --input drive --outputs 'V*' --ignore V_ground
+  squarc measure rig.csv --input drive --metric '{"type": "kernel_rank", "washout": 20}')");
+  command.callback([&] { measure(options); });
+}
+
+void add_simulate(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("simulate", "Print the states of one configuration as CSV");
+  command.add_option("SUBSTRATE", arguments.substrate, "A JSON file with one substrate")->required()->type_name("");
+  command.add_option("--input", arguments.table, "A header, and a column per input with values in [-1, 1]")
+      ->required()
+      ->type_name("TABLE");
+  command.add_option("--seed", arguments.seed, "Draws the noise and whatever the file leaves free. Default: 1")
+      ->check(CLI::Range(0.0, 0x1p63).description(""))
+      ->type_name("N");
+  command.footer(R"(Example:
+  echo '{"type": "esn", "nodes": 10, "leak_rate": 0.5}' > net.json
+  squarc simulate net.json --input drive.csv > states.csv)");
+  command.callback([&] { simulate(arguments.substrate, arguments.table, arguments.seed); });
+}
+
+void add_study_command(CLI::App& app, Arguments& arguments, void (*action)(const std::string&), const char* name,
+                       const char* description, const char* footer) {
+  CLI::App& command = *app.add_subcommand(name, description);
+  command.add_option("DIR", arguments.folder, "The --out of `squarc run`")->required()->type_name("");
+  command.footer(footer);
+  command.callback([&arguments, action] { action(arguments.folder); });
+}
+
+void add_plugins(CLI::App& app, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand("plugins", "List the substrates, metrics and searches, or describe one");
+  auto* name = command.add_option("NAME", arguments.component, "Show this one's parameters")->type_name("");
+  auto* schema = command.add_flag("--schema", arguments.schema, "Print the JSON Schema of pipelines, for editors");
+  command.add_flag("--markdown", arguments.markdown, "Print the reference page")->excludes(name, schema);
+  schema->excludes(name);
+  command.footer(R"(Plugins are found beside the program, in SQUARC_PLUGIN_PATH, and in a pipeline's "plugins".
+
+Example:
+  squarc plugins esn)");
+  command.callback([&] {
+    if (arguments.schema) {
+      print_editor_schema();
+    } else if (arguments.markdown) {
+      print_reference_page();
+    } else {
+      print_plugins(arguments.component);
+    }
+  });
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  app.add_flag("--version", arguments.version, "Print the version, and the kernels chosen for this CPU");
+  app.require_subcommand(0, 1);
+  app.footer(R"(Start with `squarc run --help` to compare simulations, or `squarc measure --help` for a recording.
+Exit status: 0 done, 2 the input is wrong, 1 anything else, 130 interrupted.)");
+  add_run(app, arguments);
+  add_validate(app, arguments);
+  add_study_command(app, arguments, report, "report", "Write a study's report again, and print its ranking",
+                    "It works on an unfinished study too.\n\nExample:\n  squarc report study");
+  add_study_command(app, arguments, export_study, "export", "Print a study as CSV, a row per evaluation",
+                    "Columns: substrate, run, evaluation, status, each metric, and gene.NAME for each scalar gene.\n\n"
+                    "Example:\n  squarc export study > study.csv");
+  add_measure(app, arguments.measure);
+  add_simulate(app, arguments);
+  add_plugins(app, arguments);
+}
+
+void dispatch(int argc, char** argv) {
+  CLI::App app("squarc tells how good a material or a model is as a reservoir computer.", "squarc");
+  Arguments arguments;
+  add_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return;
+  } catch (const CLI::ParseError& error) {
+    if (!app.get_subcommands().empty()) {
+      throw InputError(fmt::format("{}. See `squarc {} --help`.", error.what(), app.get_subcommands()[0]->get_name()));
+    }
+    std::vector<std::string> names;
+    for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+    throw InputError(fmt::format("unknown command '{}'.{} See `squarc --help`.", argv[1], did_you_mean(argv[1], names)));
+  }
+  if (arguments.version) {
+    print_version();
+  } else if (app.get_subcommands().empty()) {
+    throw InputError("give a command.\n\n" + app.help());
+  }
+}
+
+int fail(const std::exception& error, ExitStatus status) {
+  std::cerr << "squarc: " << error.what() << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace squarc
+
+int main(int argc, char** argv) {
+  using namespace squarc;
+  // Before a plugin loads OpenBLAS, which would start a spinning thread on every core.
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no threads yet
+  std::signal(SIGXFSZ, SIG_IGN);           // a file past its limit is then an error to report, like a full disk
+  try {
+    dispatch(argc, argv);
+    finish_output();
+    return done;
+  } catch (const InputError& error) {
+    return fail(error, bad_input);
+  } catch (const Interrupted& error) {
+    return fail(error, interrupted);
+  } catch (const std::exception& error) {
+    return fail(error, other_error);
+  }
+}

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "core/levels/coverage.hpp"
+#include "core/study/study.hpp"
+
+namespace squarc {
+
+// What the page draws for each substrate: genes, a sample of its points, progress, and the best candidate's curves.
+Json chart_data(const Study& study, const std::vector<Quality>& qualities);
+
+}  // namespace squarc

@@ -1,0 +1,74 @@
+#include "apps/squarc/terminal/output.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <system_error>
+
+namespace squarc {
+
+void print_table(const TextRows& rows, std::string_view alignment, std::string_view indent) {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], row[column].size());
+    }
+  }
+  for (const auto& row : rows) {
+    std::string line(indent);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      const bool right = column < alignment.size() && alignment[column] == 'r';
+      line += fmt::format(fmt::runtime(right ? "{:>{}}  " : "{:<{}}  "), row[column], widths[column]);
+    }
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  }
+}
+
+std::string duration_text(double seconds) {
+  if (seconds < 1) return "under 1 s";
+  const long whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string csv_text(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(' ');
+  std::string cell = start != std::string_view::npos && text.find_first_of("=+-@\t\r") == start ? "'" : "";
+  for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? cell : '"' + cell + '"';
+}
+
+void CsvWriter::number(double value) {
+  std::array<char, 32> digits{};
+  // Left to choose, to_chars would write the index 100000 as 1e+05.
+  const bool whole = std::abs(value) < 0x1p53 && value == std::floor(value);
+  const auto written = whole ? std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed)
+                             : std::to_chars(digits.begin(), digits.end(), value);
+  raw({digits.data(), written.ptr});
+}
+
+void CsvWriter::raw(std::string_view cell) {
+  line_ += cell;
+  line_ += ',';
+}
+
+void CsvWriter::end_row() {
+  line_.back() = '\n';
+  if (std::fwrite(line_.data(), 1, line_.size(), stdout) < line_.size()) finish_output();
+  line_.clear();
+}
+
+void finish_output() {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the output");
+  }
+}
+
+}  // namespace squarc

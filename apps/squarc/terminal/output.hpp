@@ -1,0 +1,37 @@
+// Results on standard output.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace squarc {
+
+using TextRows = std::vector<std::vector<std::string>>;
+
+// Aligns the columns. `alignment` has 'l' or 'r' for each; any further ones are left-aligned.
+void print_table(const TextRows& rows, std::string_view alignment = "", std::string_view indent = "");
+
+// Such as "3 min 20 s".
+std::string duration_text(double seconds);
+
+// Quoted where needed. A leading apostrophe keeps a spreadsheet from taking it for a formula.
+std::string csv_text(std::string_view text);
+
+// Buffers cells, and prints whole lines.
+class CsvWriter {
+ public:
+  // The shortest form that reads back as the same double.
+  void number(double value);
+  // Text that csv_text has prepared, or that needs no care.
+  void raw(std::string_view cell);
+  void end_row();
+
+ private:
+  std::string line_;
+};
+
+// Throws if something that was printed did not reach its file.
+void finish_output();
+
+}  // namespace squarc

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <deque>
+
+namespace squarc {
+
+// On standard error, and only if that is a terminal.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ~ProgressBar();
+
+  void show(std::size_t done, std::size_t total);
+
+ private:
+  struct Sample {
+    std::chrono::steady_clock::time_point time;
+    std::size_t done;
+  };
+
+  bool on_terminal_;
+  std::deque<Sample> recent_;  // substrates differ in speed, so the time left follows the recent rate
+};
+
+}  // namespace squarc
