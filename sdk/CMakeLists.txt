@@ -1,4 +1,5 @@
 find_package(nlohmann_json 3.11 REQUIRED)
+find_package(hwy 1.0.3 REQUIRED)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
 
 add_library(squarc_sdk INTERFACE)
@@ -10,8 +11,16 @@ add_library(squarc_variation STATIC numerics/variation.cpp)
 add_library(squarc::variation ALIAS squarc_variation)
 target_link_libraries(squarc_variation PUBLIC squarc::sdk)
 
-add_library(squarc_numerics STATIC numerics/blas.cpp numerics/lagged_products.cpp numerics/rank.cpp)
+# Highway for the targets worth compiling. Our kernels keep arrays of vectors, which rules out SVE and RVV.
+add_library(squarc_highway INTERFACE)
+add_library(squarc::highway ALIAS squarc_highway)
+target_link_libraries(squarc_highway INTERFACE hwy::hwy)
+target_compile_definitions(squarc_highway INTERFACE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+add_library(squarc_numerics STATIC numerics/blas.cpp numerics/kernels.cpp numerics/lagged_products.cpp numerics/rank.cpp)
 add_library(squarc::numerics ALIAS squarc_numerics)
-target_link_libraries(squarc_numerics PUBLIC squarc::sdk PRIVATE PkgConfig::openblas)
+target_link_libraries(squarc_numerics PUBLIC squarc::sdk PRIVATE PkgConfig::openblas squarc::highway)
+target_include_directories(squarc_numerics PRIVATE numerics)
 
 include(cmake/SquarcPlugin.cmake)

@@ -162,7 +162,8 @@ void dispatch(int argc, char** argv) {
     }
     std::vector<std::string> names;
     for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
-    throw InputError(fmt::format("unknown command '{}'.{} See `squarc --help`.", argv[1], did_you_mean(argv[1], names)));
+    throw InputError(
+        fmt::format("unknown command '{}'.{} See `squarc --help`.", argv[1], did_you_mean(argv[1], names)));
   }
   if (arguments.version) {
     print_version();

@@ -51,9 +51,10 @@ void check_gene_array(const Json& array, const Json& schema, const Place& place)
 
 Json resolve_range(const Json& range, const Json& schema, const Place& place) {
   const Json bound = bound_schema(schema);
-  Json resolved =
-      resolve_parameters(range, {{"properties", {{"min", bound}, {"max", bound}}}, {"required", {"min", "max"}}}, place);
-  if (resolved["max"] < resolved["min"]) place.fail("found " + quote(range) + ", whose max is below its min. Swap them.");
+  Json resolved = resolve_parameters(
+      range, {{"properties", {{"min", bound}, {"max", bound}}}, {"required", {"min", "max"}}}, place);
+  if (resolved["max"] < resolved["min"])
+    place.fail("found " + quote(range) + ", whose max is below its min. Swap them.");
   return resolved["min"] == resolved["max"] ? resolved["min"] : resolved;
 }
 

@@ -13,9 +13,9 @@ namespace squarc {
 namespace {
 
 std::string describe_type(const std::string& type) {
-  static const std::map<std::string, std::string> words{{"integer", "a whole number"}, {"number", "a number"},
-                                                        {"string", "text"},            {"array", "a list"},
-                                                        {"object", "an object"},       {"boolean", "true or false"}};
+  static const std::map<std::string, std::string> words{
+      {"integer", "a whole number"}, {"number", "a number"},  {"string", "text"},
+      {"array", "a list"},           {"object", "an object"}, {"boolean", "true or false"}};
   return words.contains(type) ? words.at(type) : type;
 }
 

@@ -59,9 +59,11 @@ void check_implementation(const squarc_component& component, const Place& place)
         !table.reset || !table.run) {
       place.fail("its squarc_substrate is incomplete. Set its size, and every function but `extension`.");
     }
-  } else if (const std::string built = component.fingerprint ? component.fingerprint : ""; built != SQUARC_FINGERPRINT) {
-    place.fail(fmt::format("was built as '{}', but this program as '{}'. Rebuild it with this program's SDK and compiler.",
-                           built, SQUARC_FINGERPRINT));
+  } else if (const std::string built = component.fingerprint ? component.fingerprint : "";
+             built != SQUARC_FINGERPRINT) {
+    place.fail(
+        fmt::format("was built as '{}', but this program as '{}'. Rebuild it with this program's SDK and compiler.",
+                    built, SQUARC_FINGERPRINT));
   }
 }
 

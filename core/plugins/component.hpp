@@ -21,7 +21,8 @@ struct Component {
 
   template <class Interface>
   [[nodiscard]] std::unique_ptr<Interface> make() const {
-    return place.blame([&] { return static_cast<const Factory<Interface>*>(entry->implementation)->make(*parameters); });
+    return place.blame(
+        [&] { return static_cast<const Factory<Interface>*>(entry->implementation)->make(*parameters); });
   }
 };
 

@@ -104,7 +104,8 @@ std::string find_contradiction(const Manifest& stored, const Manifest& wanted, c
   for (const std::string& name : measured) binding.push_back((Place{} / "substrates" / name).pointer);
   for (const std::string& text : binding) {
     const Json::json_pointer pointer(text);
-    std::string found = first_difference(before.at(pointer), now.contains(pointer) ? now.at(pointer) : Json(), {"", text});
+    std::string found =
+        first_difference(before.at(pointer), now.contains(pointer) ? now.at(pointer) : Json(), {"", text});
     if (!found.empty()) return found;
   }
   for (const char* budget : {"/exploration/evaluations", "/exploration/runs"}) {

@@ -107,10 +107,12 @@ auto explained(const fs::path& folder, const Action& action) {
   } catch (const SQLite::Exception& error) {
     const Place place{(folder / database_name).string()};
     if (error.getErrorCode() == SQLITE_NOTADB) place.fail("is not a study. Give another folder.");
-    if (error.getErrorCode() == SQLITE_CORRUPT) place.fail("is damaged. Restore it from a copy, or give another folder.");
-    throw std::runtime_error(fmt::format(
-        "{}: {}. What was stored is safe. Check the disk's free space and permissions, then run the same command again.",
-        place.file, error.what()));
+    if (error.getErrorCode() == SQLITE_CORRUPT)
+      place.fail("is damaged. Restore it from a copy, or give another folder.");
+    throw std::runtime_error(
+        fmt::format("{}: {}. What was stored is safe. Check the disk's free space and permissions, then run the same "
+                    "command again.",
+                    place.file, error.what()));
   }
 }
 
@@ -130,7 +132,8 @@ Study::Study(const fs::path& folder, const Manifest& manifest)
   explained(folder_, [&] {
     const bool exists = open_database(true);
     if (exists) {
-      const std::string found = find_contradiction(read_manifest(*database_), manifest, measured_substrates(*database_));
+      const std::string found =
+          find_contradiction(read_manifest(*database_), manifest, measured_substrates(*database_));
       if (!found.empty()) {
         Place{folder.string()}.fail("the pipeline contradicts this study: " + found +
                                     ". Restore that, or give --out a new folder.");
@@ -223,9 +226,10 @@ std::vector<Record> Study::load(const std::string& substrate, std::size_t run, s
   const std::scoped_lock lock(mutex_);
   return explained(folder_, [&] {
     SQLite::Statement query(
-        *database_, fmt::format("SELECT {}, genes FROM evaluations LEFT JOIN gene_arrays ON id = evaluations.gene_arrays "
-                                "WHERE substrate = ? AND run = ? AND evaluation >= ? AND evaluation < ? ORDER BY 2",
-                                record_columns));
+        *database_,
+        fmt::format("SELECT {}, genes FROM evaluations LEFT JOIN gene_arrays ON id = evaluations.gene_arrays "
+                    "WHERE substrate = ? AND run = ? AND evaluation >= ? AND evaluation < ? ORDER BY 2",
+                    record_columns));
     SQLite::bind(query, substrate, integer(run), integer(first), integer(first + count));
     std::vector<Record> records;
     while (query.executeStep()) records.push_back(read_record(substrate, query, true));
@@ -236,8 +240,8 @@ std::vector<Record> Study::load(const std::string& substrate, std::size_t run, s
 void Study::for_each_record(const std::string& substrate, const std::function<void(const Record&)>& visit) const {
   const std::scoped_lock lock(mutex_);
   explained(folder_, [&] {
-    SQLite::Statement query(*database_,
-                            fmt::format("SELECT {} FROM evaluations WHERE substrate = ? ORDER BY 1, 2", record_columns));
+    SQLite::Statement query(
+        *database_, fmt::format("SELECT {} FROM evaluations WHERE substrate = ? ORDER BY 1, 2", record_columns));
     query.bind(1, substrate);
     while (query.executeStep()) visit(read_record(substrate, query, false));
   });

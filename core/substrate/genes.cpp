@@ -84,7 +84,8 @@ void GeneBinding::bind(GeneBlock block, const Json* parameter, const Place& plac
   const std::size_t position = values_.size();
   for (const std::size_t length : block.shape) {
     block.size *= length;
-    if (position + block.size > most_genes) place.fail(fmt::format("a substrate may have at most {} genes.", most_genes));
+    if (position + block.size > most_genes)
+      place.fail(fmt::format("a substrate may have at most {} genes.", most_genes));
   }
   if (block.type == GeneType::categorical || block.type == GeneType::seed) {
     block.min = 0;

@@ -31,12 +31,6 @@ const char* blas_platform() {
   return name.c_str();
 }
 
-void multiply(MatrixView a, const double* b, std::size_t b_stride, std::size_t columns, double* product,
-              std::size_t product_stride) {
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, narrow(a.rows), narrow(columns), narrow(a.columns), 1, a.data,
-              narrow(a.columns), b, narrow(b_stride), 0, product, narrow(product_stride));
-}
-
 void gram_matrix(MatrixView x, Matrix& gram) {
   const int order = narrow(x.columns);
   gram.resize(x.columns, x.columns);
@@ -49,7 +43,11 @@ std::vector<double> symmetric_eigenvalues(Matrix& symmetric) {
   std::vector<double> values(symmetric.rows());
   std::vector<double> work(work_size);
   int info = 0;
-  LAPACK_dsyev("N", "L", &order, symmetric.data(), &order, values.data(), work.data(), &work_size, &info);
+  std::vector<double> off_diagonal(symmetric.rows());
+  std::vector<double> reflectors(symmetric.rows());
+  LAPACK_dsytrd("L", &order, symmetric.data(), &order, values.data(), off_diagonal.data(), reflectors.data(),
+                work.data(), &work_size, &info);
+  LAPACK_dsterf(&order, values.data(), off_diagonal.data(), &info);
   require_success(info, "the eigenvalues did not converge");
   std::ranges::reverse(values);
   return values;

@@ -5,34 +5,29 @@
 #include <complex>
 #include <numbers>
 
-#include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 
 namespace squarc {
 namespace {
 
-// Near the minimum of 2B(T + K) + 4KT/B, and a multiple of 4 to fill BLAS's register tiles.
+std::size_t blocks(std::size_t count, std::size_t block) { return (count + block - 1) / block; }
+
+// multiply_small needs multiples of 4 rows: half a block, and twice the number of delay blocks.
+std::size_t even_blocks(std::size_t count, std::size_t block) { return 2 * blocks(count, 2 * block); }
+
 std::size_t best_block(std::size_t rows, std::size_t delays) {
-  const double ideal = std::sqrt(2.0 * static_cast<double>(rows * delays) / static_cast<double>(rows + delays));
-  return 4 * static_cast<std::size_t>(std::ceil(ideal / 4));
+  const auto cost = [=](std::size_t block) {
+    const std::size_t across = blocks(rows, block);
+    const std::size_t down = even_blocks(delays, block);
+    return (block * block * (across + down)) + (4 * block * across * down);
+  };
+  return std::ranges::min({8U, 16U, 24U, 32U, 40U, 48U, 56U, 64U}, {}, cost);
 }
 
-// exp(-i w sample) at the odd frequencies w = (2f + 1) pi / 2B, of which none is real, so none is a special case.
-std::complex<double> phase(std::size_t frequency, std::ptrdiff_t sample, std::size_t block) {
-  const auto quarter_turns = static_cast<std::ptrdiff_t>((2 * frequency) + 1) * sample;
-  const auto wrapped = static_cast<double>(quarter_turns % static_cast<std::ptrdiff_t>(4 * block));
-  return std::polar(1.0, -std::numbers::pi * wrapped / static_cast<double>(2 * block));
-}
-
-Matrix forward_transform(std::size_t block, std::size_t samples) {
-  Matrix transform(2 * block, samples);
-  for (std::size_t frequency = 0; frequency < block; ++frequency) {
-    for (std::size_t sample = 0; sample < samples; ++sample) {
-      const auto factor = phase(frequency, static_cast<std::ptrdiff_t>(sample), block);
-      transform(2 * frequency, sample) = factor.real();
-      transform((2 * frequency) + 1, sample) = factor.imag();
-    }
-  }
-  return transform;
+// exp(-i w position) at the odd frequencies w = (2f + 1) pi / 2B, of which none is real, so none is a special case.
+std::complex<double> phase(std::size_t frequency, double position, std::size_t block) {
+  const auto period = static_cast<double>(4 * block);
+  return std::polar(1.0, -2 * std::numbers::pi * std::fmod(((2.0 * frequency) + 1) * position, period) / period);
 }
 
 // Σ_m signal[centre - m] exp(-i w m) over |m| < B. Samples off the ends meet only padding, and count as 0.
@@ -52,19 +47,23 @@ std::complex<double> window_spectrum(std::span<const double> signal, std::ptrdif
 LaggedProducts::LaggedProducts(std::span<const double> signal, std::size_t first, std::size_t rows, std::size_t delays)
     : delays_(delays),
       block_(best_block(rows, delays)),
-      row_blocks_((rows + block_ - 1) / block_),
-      delay_blocks_((delays + block_ - 1) / block_),
-      forward_(forward_transform(block_, block_)),
-      last_forward_(forward_transform(block_, rows - ((row_blocks_ - 1) * block_))),
-      backward_(block_, 2 * block_) {
-  for (std::size_t sample = 0; sample < block_; ++sample) {
-    for (std::size_t part = 0; part < 2 * block_; ++part) {
-      backward_(sample, part) = forward_(part, sample) / static_cast<double>(block_);
+      row_blocks_(blocks(rows, block_)),
+      delay_blocks_(even_blocks(delays, block_)) {
+  forward_.fill(Matrix(block_, block_ / 2));
+  backward_.fill(Matrix(block_ / 2, block_));
+  for (std::size_t frequency = 0; frequency < block_; ++frequency) {
+    for (std::size_t pair = 0; pair < block_ / 2; ++pair) {
+      const auto factor = phase(frequency, pair - ((block_ - 1.0) / 2), block_);
+      for (const std::size_t part : {0, 1}) {
+        forward_[part](frequency, pair) = part == 0 ? factor.real() : factor.imag();
+        backward_[part](pair, frequency) = forward_[part](frequency, pair) / block_;
+      }
     }
   }
 
   const auto block = static_cast<std::ptrdiff_t>(block_);
-  const auto earliest_centre = static_cast<std::ptrdiff_t>(first - 1 - ((delay_blocks_ - 1) * block_));
+  const auto earliest_centre =
+      static_cast<std::ptrdiff_t>(first) - 1 - (static_cast<std::ptrdiff_t>(delay_blocks_ - 1) * block);
   std::vector<std::complex<double>> spectra(row_blocks_ + delay_blocks_ - 1);  // one for each diagonal of blocks
   for (std::size_t frequency = 0; frequency < block_; ++frequency) {
     std::vector<std::complex<double>> phases;
@@ -86,22 +85,41 @@ LaggedProducts::LaggedProducts(std::span<const double> signal, std::size_t first
 
 void LaggedProducts::apply(MatrixView states, Matrix& products, Matrix& workspace) const {
   const std::size_t width = states.columns;
-  workspace.resize(2 * block_ * (row_blocks_ + delay_blocks_), width);
-  double* const spectra = workspace.data();                            // [frequency][part][row block][channel]
-  double* const mixed = spectra + (2 * block_ * row_blocks_ * width);  // [frequency][part][delay block][channel]
+  const std::size_t half = block_ / 2;
+  const std::size_t spectrum_rows = 2 * block_ * row_blocks_;
+  workspace.resize(1 + block_ + spectrum_rows + (2 * block_ * delay_blocks_), width);
+  const Rows<double> rows{workspace.data(), width};
+  const double* const zeros = rows[0];
+  std::fill_n(rows[0], width, 0);
+  const Rows<double> folded{rows[1], width};                // [part][mirrored pair]
+  const Rows<double> spectra{folded[block_], width};        // [frequency][part][row block]
+  const Rows<double> mixed{spectra[spectrum_rows], width};  // [frequency][part][delay block]
   products.resize(delay_blocks_ * block_, width);
 
+  const auto state = [&](std::size_t row) { return row < states.rows ? states.row(row).data() : zeros; };
   for (std::size_t index = 0; index < row_blocks_; ++index) {
-    multiply(index + 1 < row_blocks_ ? forward_ : last_forward_, states.row(index * block_).data(), width, width,
-             spectra + (index * width), row_blocks_ * width);
+    for (std::size_t pair = 0; pair < half; ++pair) {
+      butterfly(state((index * block_) + pair), state(((index + 1) * block_) - 1 - pair), folded[pair],
+                folded[half + pair], width);
+    }
+    for (const std::size_t part : {0, 1}) {
+      multiply_small(forward_[part], {folded[part * half], width},
+                     {spectra[(part * row_blocks_) + index], 2 * row_blocks_ * width}, width);
+    }
   }
   for (std::size_t frequency = 0; frequency < block_; ++frequency) {
-    multiply(mixers_[frequency], spectra + (2 * frequency * row_blocks_ * width), width, width,
-             mixed + (2 * frequency * delay_blocks_ * width), width);
+    multiply_small(mixers_[frequency], {spectra[2 * frequency * row_blocks_], width},
+                   {mixed[2 * frequency * delay_blocks_], width}, width);
   }
-  for (std::size_t index = 0; index < delay_blocks_; ++index) {
-    multiply(backward_, mixed + (index * width), delay_blocks_ * width, width, products.row(index * block_).data(),
-             width);
+  for (std::size_t index = 0; index < blocks(delays_, block_); ++index) {
+    for (const std::size_t part : {0, 1}) {
+      multiply_small(backward_[part], {mixed[(part * delay_blocks_) + index], 2 * delay_blocks_ * width},
+                     {folded[part * half], width}, width);
+    }
+    for (std::size_t pair = 0; pair < half; ++pair) {
+      butterfly(folded[pair], folded[half + pair], products.row((index * block_) + pair).data(),
+                products.row(((index + 1) * block_) - 1 - pair).data(), width);
+    }
   }
   products.resize(delays_, width);
 }

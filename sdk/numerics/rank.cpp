@@ -26,13 +26,13 @@ struct Decision {
 };
 
 // From the eigenvalues of xᵀx: several times faster than an SVD, but blind below 1e-8 of the largest value.
-// Nothing if the squares leave the range of a double.
+// Nothing if the squares are too large or too small for it.
 std::optional<Spectrum> quick_spectrum(MatrixView x, Matrix& gram) {
   if (x.rows < x.columns) return std::nullopt;
   gram_matrix(x, gram);
   double trace = 0;
   for (std::size_t index = 0; index < x.columns; ++index) trace += gram(index, index);
-  if (trace < 1e-200 || trace > 1e200) return std::nullopt;
+  if (trace < 1e-90 || trace > 1e90) return std::nullopt;
   Spectrum spectrum{symmetric_eigenvalues(gram), 8 * std::numeric_limits<double>::epsilon() * trace};
   for (double& value : spectrum.values) value = std::sqrt(std::max(value, 0.0));
   return spectrum;

@@ -26,8 +26,8 @@ void redraw_array(std::span<float> genes, double rate, Random& random, const Gen
   const auto threshold = static_cast<std::uint64_t>(rate * 0x1p32);
   for (float& gene : genes) {
     const std::uint64_t bits = random();
-    const auto fresh = std::bit_cast<std::uint32_t>(
-        static_cast<float>(gene_at_position(static_cast<double>(bits >> 32U) * 0x1p-32)));
+    const auto fresh =
+        std::bit_cast<std::uint32_t>(static_cast<float>(gene_at_position(static_cast<double>(bits >> 32U) * 0x1p-32)));
     const std::uint32_t mask = 0U - static_cast<std::uint32_t>((bits & UINT32_MAX) < threshold);
     gene = std::bit_cast<float>((fresh & mask) | (std::bit_cast<std::uint32_t>(gene) & ~mask));
   }

@@ -43,7 +43,8 @@ void run(const PipelineOptions& options, const std::string& folder) {
     }).explore(study);
   }
   if (stored < planned) {
-    throw Interrupted(fmt::format("stopped with {} of {} evaluations stored. The same command resumes.", stored, planned));
+    throw Interrupted(
+        fmt::format("stopped with {} of {} evaluations stored. The same command resumes.", stored, planned));
   }
   publish(study);
 }

@@ -16,14 +16,16 @@ constexpr std::size_t chunk_rows = 1024;  // bounds the memory for states
 
 void check_input(MatrixView input, const Substrate& substrate, const Place& place) {
   if (input.columns < substrate.inputs() || input.columns > substrate.most_inputs()) {
-    place.fail(fmt::format("has {} columns, but the substrate takes from {} to {} inputs. Give a column for each input.",
-                           input.columns, substrate.inputs(), substrate.most_inputs()));
+    place.fail(
+        fmt::format("has {} columns, but the substrate takes from {} to {} inputs. Give a column for each input.",
+                    input.columns, substrate.inputs(), substrate.most_inputs()));
   }
   if (input.columns > substrate.inputs()) fmt::print(stderr, "Each of the {} columns is an input.\n", input.columns);
   const std::vector<double>& levels = substrate.device().levels;
   if (levels.empty()) return;
   const auto values = input.values();
-  const auto stray = std::ranges::find_if(values, [&](double value) { return !std::ranges::binary_search(levels, value); });
+  const auto stray =
+      std::ranges::find_if(values, [&](double value) { return !std::ranges::binary_search(levels, value); });
   if (stray != values.end()) {
     const auto row = (static_cast<std::size_t>(stray - values.begin()) / input.columns) + 1;
     place.fail(fmt::format("data row {} holds {}, but the substrate takes only {}. Encode the input with those.", row,

@@ -36,8 +36,10 @@ class Points {
     if (runs_.size() * total_ > seen_++ * wanted_) return;
     runs_.push_back(record.run);
     evaluations_.push_back(record.evaluation);
-    for (std::size_t index = 0; index < values_.size(); ++index) values_[index].push_back(record.outcome.values.at(index));
-    for (std::size_t index = 0; index < genes_.size(); ++index) genes_[index].push_back(record.genome->scalars.at(index));
+    for (std::size_t index = 0; index < values_.size(); ++index)
+      values_[index].push_back(record.outcome.values.at(index));
+    for (std::size_t index = 0; index < genes_.size(); ++index)
+      genes_[index].push_back(record.genome->scalars.at(index));
   }
 
   [[nodiscard]] Json json() const {
@@ -67,8 +69,13 @@ class BestCurves {
       const std::vector<float>& points = record.outcome.curves.at(index);
       if (points.empty() || (!best_[index].is_null() && value <= best_[index]["best"].get<double>())) continue;
       const CurveInfo& curve = curves_[index];
-      best_[index] = {{"value", curve.value},            {"x", curve.x},  {"y", curve.y},    {"run", record.run},
-                      {"evaluation", record.evaluation}, {"best", value}, {"points", points}};
+      best_[index] = {{"value", curve.value},
+                      {"x", curve.x},
+                      {"y", curve.y},
+                      {"run", record.run},
+                      {"evaluation", record.evaluation},
+                      {"best", value},
+                      {"points", points}};
     }
   }
 

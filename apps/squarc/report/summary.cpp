@@ -59,7 +59,8 @@ Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) 
   for (std::size_t place = 0; place < order.size(); ++place) {
     const std::size_t index = order[place];
     if (place == 0 || score(index) < score(order[place - 1])) rank = place + 1;
-    const Json& entry = ranking.emplace_back(ranking_entry(manifest, manifest.substrates[index], qualities[index], rank));
+    const Json& entry =
+        ranking.emplace_back(ranking_entry(manifest, manifest.substrates[index], qualities[index], rank));
     complete = complete && entry["evaluations"] == entry["planned_evaluations"];
   }
   Json voxel_size = Json::object();
@@ -70,8 +71,8 @@ Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) 
   for (const auto& [name, build] : manifest.components) {
     components[name] = {{"version", build.version}, {"platform", build.platform}};
   }
-  return {{"version", SQUARC_VERSION}, {"complete", complete},          {"axes", manifest.coverage_axes},
-          {"voxel_size", voxel_size},  {"ranking", std::move(ranking)}, {"components", components},
+  return {{"version", SQUARC_VERSION},     {"complete", complete},          {"axes", manifest.coverage_axes},
+          {"voxel_size", voxel_size},      {"ranking", std::move(ranking)}, {"components", components},
           {"pipeline", *manifest.pipeline}};
 }
 

@@ -113,8 +113,8 @@ class MemoryCapacity : public squarc::Metric {
     const std::size_t delays =
         std::clamp(count("delays_per_channel") * channels, count("min_delays"), count("max_delays"));
     const std::size_t rows = std::max(count("min_rows"), count("rows_per_channel") * channels);
-    return {delays, std::max(count("washout"), delays), rows, rows, parameters_.at("ridge"),
-            parameters_.at("chi_squared")};
+    return {
+        delays, std::max(count("washout"), delays), rows, rows, parameters_.at("ridge"), parameters_.at("chi_squared")};
   }
 
   squarc::Json parameters_;

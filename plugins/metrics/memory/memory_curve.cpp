@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 
 namespace memory {
 namespace {
@@ -15,15 +16,6 @@ constexpr double constant_share = 1e-12;
 
 double mean(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
-}
-
-std::vector<double> column_peaks(squarc::MatrixView states) {
-  std::vector<double> peaks(states.columns);
-  for (std::size_t row = 0; row < states.rows; ++row) {
-    std::ranges::transform(states.row(row), peaks, peaks.begin(),
-                           [](double value, double peak) { return std::abs(value) > peak ? std::abs(value) : peak; });
-  }
-  return peaks;
 }
 
 }  // namespace
@@ -51,28 +43,9 @@ MemoryCurve::MemoryCurve(std::span<const double> input, const Protocol& protocol
   }
 }
 
-// Channels are multiplied by `units`, so that their squares stay within the range of a double.
-void MemoryCurve::sum_over(squarc::MatrixView states, std::span<const double> units, Half& half) {
-  // Sums of differences from the first row are exactly 0 for a constant channel.
-  const auto first = states.row(0);
-  std::vector<double> offsets(states.columns);
-  for (std::size_t row = 0; row < states.rows; ++row) {
-    const auto values = states.row(row);
-    for (std::size_t channel = 0; channel < values.size(); ++channel) {
-      offsets[channel] += values[channel] - first[channel];
-    }
-  }
-  std::vector<double> means(states.columns);
-  std::ranges::transform(first, offsets, means.begin(),
-                         [&](double start, double sum) { return start + (sum / static_cast<double>(states.rows)); });
-  centred_.resize(states.rows, states.columns);
-  for (std::size_t row = 0; row < states.rows; ++row) {
-    const auto values = states.row(row);
-    const auto centred = centred_.row(row);
-    for (std::size_t channel = 0; channel < values.size(); ++channel) {
-      centred[channel] = (values[channel] - means[channel]) * units[channel];
-    }
-  }
+void MemoryCurve::sum_over(squarc::MatrixView states, std::span<const double> means, std::span<const double> units,
+                           Half& half) {
+  squarc::centre_columns(states, means, units, centred_);
   squarc::gram_matrix(centred_, half.gram);
   half.with_input.apply(centred_, half.products, workspace_);
 }
@@ -91,7 +64,8 @@ void MemoryCurve::fit_weights() {
       train_.gram(channel, channel) *= 1 + protocol_.ridge;
       continue;
     }
-    for (std::size_t other = 0; other < channels; ++other) train_.gram(channel, other) = train_.gram(other, channel) = 0;
+    for (std::size_t other = 0; other < channels; ++other)
+      train_.gram(channel, other) = train_.gram(other, channel) = 0;
     train_.gram(channel, channel) = 1;
   }
   squarc::solve_positive(train_.gram, weights_);
@@ -99,11 +73,13 @@ void MemoryCurve::fit_weights() {
 
 std::vector<double> MemoryCurve::operator()(squarc::MatrixView states) {
   const squarc::MatrixView train_states = states.slice(0, protocol_.train_rows);
-  const std::vector<double> peaks = column_peaks(train_states);
-  std::vector<double> units(peaks.size());
-  std::ranges::transform(peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
-  sum_over(train_states, units, train_);
-  sum_over(states.slice(protocol_.train_rows, protocol_.test_rows), units, test_);
+  const squarc::MatrixView test_states = states.slice(protocol_.train_rows, protocol_.test_rows);
+  const squarc::ColumnSummary columns = squarc::summarise_columns(train_states);
+  // In units of each channel's peak, so that squares stay within the range of a double.
+  std::vector<double> units(states.columns);
+  std::ranges::transform(columns.peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
+  sum_over(train_states, columns.means, units, train_);
+  sum_over(test_states, squarc::summarise_columns(test_states).means, units, test_);
   fit_weights();
 
   std::vector<double> curve(protocol_.delays);

@@ -34,7 +34,7 @@ class MemoryCurve {
     squarc::Matrix products{};  // delay by channel
   };
 
-  void sum_over(squarc::MatrixView states, std::span<const double> units, Half& half);
+  void sum_over(squarc::MatrixView states, std::span<const double> means, std::span<const double> units, Half& half);
   void fit_weights();
 
   Protocol protocol_;

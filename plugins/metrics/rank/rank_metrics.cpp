@@ -71,8 +71,9 @@ class RankMetric : public squarc::Metric {
   [[nodiscard]] Reading analyse_recording(std::span<const double> /*input*/, MatrixView states) const override {
     if (separate_streams_) throw squarc::Withheld("a recording is one stream, so the method 'streams' does not apply");
     if (states.rows < washout_ + states.columns) {
-      throw squarc::Withheld(fmt::format("{} rows are too few: it needs {} of washout, then one for each of {} channels",
-                                         states.rows, washout_, states.columns));
+      throw squarc::Withheld(
+          fmt::format("{} rows are too few: it needs {} of washout, then one for each of {} channels", states.rows,
+                      washout_, states.columns));
     }
     return reading(squarc::EffectiveRank(rule_)(states.slice(washout_, states.rows - washout_)));
   }
@@ -120,8 +121,9 @@ class GeneralisationRank : public RankMetric {
   [[nodiscard]] Reading analyse_recording(std::span<const double> input, MatrixView states) const override {
     const auto [lowest, highest] = std::ranges::minmax(input);
     if (lowest < low_ || highest > high_ || highest - lowest < (high_ - low_) / 2) {
-      throw squarc::Withheld(fmt::format("its probe, an input on [{}, {}], was not recorded: this one spans [{:.4g}, {:.4g}]",
-                                         low_, high_, lowest, highest));
+      throw squarc::Withheld(
+          fmt::format("its probe, an input on [{}, {}], was not recorded: this one spans [{:.4g}, {:.4g}]", low_, high_,
+                      lowest, highest));
     }
     return RankMetric::analyse_recording(input, states);
   }
@@ -163,7 +165,8 @@ const std::string generalisation_schema = schema(generalisation_properties);
 }  // namespace rank
 
 SQUARC_PLUGIN(squarc::component<squarc::Metric, rank::KernelRank>(
-                  {"kernel_rank", "1", "Effective rank of the states under varied input: how richly it separates inputs",
+                  {"kernel_rank", "1",
+                   "Effective rank of the states under varied input: how richly it separates inputs",
                    rank::kernel_schema.c_str(), squarc::blas_platform()}),
               squarc::component<squarc::Metric, rank::GeneralisationRank>(
                   {"generalisation_rank", "1",

@@ -4,8 +4,6 @@
 #include <numbers>
 #include <string>
 
-// Panels need vectors of a fixed size, which rules out SVE and RVV.
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel.cpp"
 #include <hwy/foreach_target.h>  // NOLINT(misc-header-include-cycle): it compiles this file once for each target
@@ -29,28 +27,27 @@ HWY_INLINE Vector load(const float* from) {
 
 // With x = k ln(2)/2 + r and tanh(r) = odd/even (a Padé approximant), the addition formula gives
 // tanh(x) = ((2^k - 1) even + (2^k + 1) odd) / ((2^k + 1) even + (2^k - 1) odd). Relative error below 1e-15.
-// It takes half the operations of Highway's own Tanh.
-HWY_INLINE Vector tanh(Vector x) {
-  const Vector saturation = all(20);
-  x = hn::Max(hn::Neg(saturation), hn::Min(saturation, x));
+// It takes half the operations of Highway's own Tanh, and comes in two stages so that more vectors are in flight.
+struct Reduced {
+  Vector r;
+  Vector power;  // 2^k
+};
+
+HWY_INLINE Reduced reduce(Vector x) {
+  x = hn::Max(all(-20), hn::Min(all(20), x));   // tanh(20) rounds to 1
   const Vector rounder = all(0x1.8p52 + 1023);  // a sum with it holds k's exponent field in its low bits
   const Vector shifted = hn::MulAdd(x, all(2 / std::numbers::ln2), rounder);
-  const Vector r = hn::NegMulAdd(hn::Sub(shifted, rounder), all(std::numbers::ln2 / 2), x);
-  const Vector power = hn::BitCast(doubles, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), shifted)));
-  const Vector square = hn::Mul(r, r);
-  const Vector odd = hn::Mul(r, hn::MulAdd(hn::MulAdd(square, all(21), all(1260)), square, all(10395)));
-  const Vector even = hn::MulAdd(hn::MulAdd(hn::Add(square, all(210)), square, all(4725)), square, all(10395));
-  const Vector below = hn::Sub(power, all(1));
-  const Vector above = hn::Add(power, all(1));
-  return hn::Div(hn::MulAdd(below, even, hn::Mul(above, odd)), hn::MulAdd(above, even, hn::Mul(below, odd)));
+  return {hn::NegMulAdd(hn::Sub(shifted, rounder), all(std::numbers::ln2 / 2), x),
+          hn::BitCast(doubles, hn::ShiftLeft<52>(hn::BitCast(hn::RebindToUnsigned<Doubles>(), shifted)))};
 }
 
-template <Activation Kind>
-HWY_INLINE Vector activate(Vector x) {
-  if constexpr (Kind == Activation::tanh) return tanh(x);
-  if constexpr (Kind == Activation::sigmoid) return hn::MulAdd(tanh(hn::Mul(x, all(0.5))), all(0.5), all(0.5));
-  if constexpr (Kind == Activation::relu) return hn::IfThenZeroElse(hn::Lt(x, all(0)), x);  // keeps NaN
-  return x;
+HWY_INLINE Vector tanh(Reduced x) {
+  const Vector square = hn::Mul(x.r, x.r);
+  const Vector odd = hn::Mul(x.r, hn::MulAdd(hn::MulAdd(square, all(21), all(1260)), square, all(10395)));
+  const Vector even = hn::MulAdd(hn::MulAdd(hn::Add(square, all(210)), square, all(4725)), square, all(10395));
+  const Vector below = hn::Sub(x.power, all(1));
+  const Vector above = hn::Add(x.power, all(1));
+  return hn::Div(hn::MulAdd(below, even, hn::Mul(above, odd)), hn::MulAdd(above, even, hn::Mul(below, odd)));
 }
 
 template <std::size_t Vectors, class Stored>
@@ -95,22 +92,42 @@ void multiply(const SparseWeights& weights, State& state, bool /*backwards*/) {
   }
 }
 
+// Turns the sums W x into the new state, which also goes to `row`. Both are written in whole vectors.
 template <Activation Kind>
-void update(const Network& network, State& state, std::span<const double> input) {
-  const Vector scale = all(network.weight_scale);
-  const Vector leak = all(network.leak);
-  const Vector keep = all(1 - network.leak);
+void update(const Network& network, State& state, std::span<const double> input, double* HWY_RESTRICT row) {
+  constexpr bool by_tanh = Kind == Activation::tanh || Kind == Activation::sigmoid;  // sigmoid = (1 + tanh(x/2)) / 2
+  const std::size_t nodes = network.nodes;
   const squarc::MatrixView input_weights = network.input_weights;
   const double* HWY_RESTRICT bias = network.bias.data();
-  const double* HWY_RESTRICT sums = state.sums.data();
+  double* HWY_RESTRICT sums = state.sums.data();
   double* HWY_RESTRICT x = state.x.data();
-  for (std::size_t node = 0, nodes = network.nodes; node < nodes; node += width) {
-    Vector drive = load(bias + node);
-    for (std::size_t index = 0; index < input.size(); ++index) {
+
+  const Vector scale = all(network.weight_scale);
+  const Vector first_input = all(input[0]);
+  for (std::size_t node = 0; node < nodes; node += width) {
+    Vector drive = hn::MulAdd(load(input_weights.data + node), first_input, load(bias + node));
+    for (std::size_t index = 1; index < input.size(); ++index) {
       drive = hn::MulAdd(load(&input_weights.row(index)[node]), all(input[index]), drive);
     }
-    const Vector fresh = activate<Kind>(hn::MulAdd(scale, load(sums + node), drive));
-    hn::StoreU(hn::MulAdd(leak, fresh, hn::Mul(keep, load(x + node))), doubles, x + node);
+    drive = hn::MulAdd(scale, load(sums + node), drive);
+    if constexpr (by_tanh) {
+      const Reduced reduced = reduce(Kind == Activation::sigmoid ? hn::Mul(drive, all(0.5)) : drive);
+      drive = reduced.r;
+      hn::StoreU(reduced.power, doubles, row + node);
+    }
+    hn::StoreU(drive, doubles, sums + node);
+  }
+
+  const Vector leak = all(network.leak);
+  const Vector keep = all(1 - network.leak);
+  for (std::size_t node = 0; node < nodes; node += width) {
+    Vector fresh = load(sums + node);
+    if constexpr (by_tanh) fresh = tanh({fresh, load(row + node)});
+    if constexpr (Kind == Activation::sigmoid) fresh = hn::MulAdd(fresh, all(0.5), all(0.5));
+    if constexpr (Kind == Activation::relu) fresh = hn::IfThenZeroElse(hn::Lt(fresh, all(0)), fresh);  // keeps NaN
+    const Vector next = hn::MulAdd(leak, fresh, hn::Mul(keep, load(x + node)));
+    hn::StoreU(next, doubles, x + node);
+    hn::StoreU(next, doubles, row + node);
   }
 }
 
@@ -120,10 +137,12 @@ void advance_with(const Packed& weights, const Network& network, State& state, s
   constexpr std::array updates{update<Activation::tanh>, update<Activation::sigmoid>, update<Activation::relu>,
                                update<Activation::identity>};
   const auto update_nodes = updates.at(static_cast<std::size_t>(network.activation));
-  for (std::size_t step = 0; step < input.rows; ++step) {
+  for (std::size_t step = 0; step < input.rows; ++step, states += network.nodes) {
     multiply(weights, state, step % 2 == 1);
-    update_nodes(network, state, input.row(step));
-    states = std::copy_n(state.x.data(), network.nodes, states);
+    // A row's last vector may run over into rows that are yet to come, but not past the end.
+    const bool fits = (input.rows - step) * network.nodes >= state.x.size();
+    update_nodes(network, state, input.row(step), fits ? states : state.last_row.data());
+    if (!fits) std::copy_n(state.x.data(), network.nodes, states);
   }
 }
 

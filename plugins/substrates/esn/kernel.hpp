@@ -24,10 +24,11 @@ struct Network {
 };
 
 struct State {
-  explicit State(std::size_t nodes) : x(padded(nodes)), sums(padded(nodes)) {}
+  explicit State(std::size_t nodes) : x(padded(nodes)), sums(x.size()), last_row(x.size()) {}
 
   std::vector<double> x;
-  std::vector<double> sums;  // workspace for W x
+  std::vector<double> sums;      // workspace for W x
+  std::vector<double> last_row;  // workspace
 };
 
 // Takes a step for each row of `input`, and writes the nodes after each as a row of `states`.

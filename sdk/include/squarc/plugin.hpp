@@ -13,9 +13,9 @@
 
 // What must agree for C++ objects to cross between two libraries. Raise the first number with any change to the
 // interfaces of the C++ kinds.
-#define SQUARC_FINGERPRINT                                                                  \
-  "sdk 1, libstdc++ " SQUARC_QUOTE(_GLIBCXX_RELEASE) " abi " SQUARC_QUOTE(                  \
-      _GLIBCXX_USE_CXX11_ABI) SQUARC_CONTAINER_MODE ", " SQUARC_QUOTE(NLOHMANN_JSON_NAMESPACE)
+#define SQUARC_FINGERPRINT                                                                        \
+  "sdk 1, libstdc++ " SQUARC_QUOTE(_GLIBCXX_RELEASE) " abi " SQUARC_QUOTE(_GLIBCXX_USE_CXX11_ABI) \
+      SQUARC_CONTAINER_MODE ", " SQUARC_QUOTE(NLOHMANN_JSON_NAMESPACE)
 
 #ifdef _GLIBCXX_DEBUG
 #define SQUARC_CONTAINER_MODE " debug"

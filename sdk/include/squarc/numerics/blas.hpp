@@ -11,14 +11,10 @@ namespace squarc {
 // Such as "OpenBLAS Zen", for About::platform.
 const char* blas_platform();
 
-// product = a b. The rows of b and of the product may lie further apart than their length.
-void multiply(MatrixView a, const double* b, std::size_t b_stride, std::size_t columns, double* product,
-              std::size_t product_stride);
-
 // The upper triangle of xᵀx. The rest of `gram` is unspecified.
 void gram_matrix(MatrixView x, Matrix& gram);
 
-// Descending. Reads and destroys the upper triangle.
+// Descending. Reads and destroys the upper triangle, whose largest entry must lie within 1e-100 to 1e100.
 std::vector<double> symmetric_eigenvalues(Matrix& symmetric);
 
 // Descending.

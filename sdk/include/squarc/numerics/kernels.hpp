@@ -1,0 +1,37 @@
+// Loops over states that are too small or too plain for BLAS, in vector code chosen for this CPU at run time.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "squarc/matrix.hpp"
+
+namespace squarc {
+
+// Rows that may lie further apart than their length.
+template <class Value>
+struct Rows {
+  Value* first;
+  std::size_t stride;
+
+  Value* operator[](std::size_t row) const { return first + (row * stride); }
+};
+
+// product = a b, for an `a` with a multiple of 4 rows. It beats BLAS where `a` is small, because it packs nothing.
+void multiply_small(MatrixView a, Rows<const double> b, Rows<double> product, std::size_t columns);
+
+// sum = a + b, difference = a - b.
+void butterfly(const double* a, const double* b, double* sum, double* difference, std::size_t count);
+
+struct ColumnSummary {
+  std::vector<double> means;  // exact for a constant column
+  std::vector<double> peaks;  // the largest magnitudes
+};
+
+ColumnSummary summarise_columns(MatrixView x);
+
+// result = (x - means) × units, by column.
+void centre_columns(MatrixView x, std::span<const double> means, std::span<const double> units, Matrix& result);
+
+}  // namespace squarc
