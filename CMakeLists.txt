@@ -26,6 +26,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
+include(cmake/AddSubdirectories.cmake)
 include(cmake/EmbedText.cmake)
 
 add_subdirectory(sdk)

@@ -2,8 +2,6 @@ find_package(valijson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 
-add_subdirectory(tables)
-
 add_library(squarc_core STATIC
   execution/thread_executor.cpp
   levels/behaviour_space.cpp

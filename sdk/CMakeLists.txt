@@ -23,4 +23,6 @@ add_library(squarc::numerics ALIAS squarc_numerics)
 target_link_libraries(squarc_numerics PUBLIC squarc::sdk PRIVATE PkgConfig::openblas squarc::highway)
 target_include_directories(squarc_numerics PRIVATE numerics)
 
+add_subdirectory(tables)
+
 include(cmake/SquarcPlugin.cmake)

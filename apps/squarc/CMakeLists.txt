@@ -16,7 +16,7 @@ add_executable(squarc
   report/summary.cpp
   terminal/output.cpp
   terminal/progress_bar.cpp)
-target_link_libraries(squarc PRIVATE squarc_core squarc_tables squarc::variation CLI11::CLI11)
+target_link_libraries(squarc PRIVATE squarc_core squarc::tables squarc::variation CLI11::CLI11)
 set_target_properties(squarc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(squarc squarc_plugins)
 

@@ -9,8 +9,8 @@
 #include "apps/squarc/commands/commands.hpp"
 #include "apps/squarc/terminal/output.hpp"
 #include "core/execution/thread_executor.hpp"
-#include "core/text/suggest.hpp"
 #include "squarc/errors.hpp"
+#include "squarc/suggest.hpp"
 
 namespace squarc {
 namespace {
@@ -172,6 +172,21 @@ void dispatch(int argc, char** argv) {
   }
 }
 
+// OpenBLAS reads these when a plugin loads it.
+// NOLINTBEGIN(concurrency-mt-unsafe): no threads yet
+void prepare_blas() {
+  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // or it starts a spinning thread on every core
+#ifdef __x86_64__
+  // It chooses kernels by the CPU's model, and gives a model newer than itself slow ones.
+  if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
+    setenv("OPENBLAS_CORETYPE", "SkylakeX", 0);
+  } else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    setenv("OPENBLAS_CORETYPE", "Haswell", 0);
+  }
+#endif
+}
+// NOLINTEND(concurrency-mt-unsafe)
+
 int fail(const std::exception& error, ExitStatus status) {
   std::cerr << "squarc: " << error.what() << '\n';
   return status;
@@ -182,9 +197,8 @@ int fail(const std::exception& error, ExitStatus status) {
 
 int main(int argc, char** argv) {
   using namespace squarc;
-  // Before a plugin loads OpenBLAS, which would start a spinning thread on every core.
-  setenv("OPENBLAS_NUM_THREADS", "1", 1);  // NOLINT(concurrency-mt-unsafe): no threads yet
-  std::signal(SIGXFSZ, SIG_IGN);           // a file past its limit is then an error to report, like a full disk
+  prepare_blas();
+  std::signal(SIGXFSZ, SIG_IGN);  // a file past its limit is then an error to report, like a full disk
   try {
     dispatch(argc, argv);
     finish_output();

@@ -8,7 +8,7 @@
 
 #include "core/pipeline/json_file.hpp"
 #include "core/pipeline/schema.hpp"
-#include "core/text/suggest.hpp"
+#include "squarc/suggest.hpp"
 
 namespace squarc {
 namespace {

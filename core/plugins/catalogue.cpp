@@ -12,10 +12,13 @@
 #include "core/pipeline/json_file.hpp"
 #include "core/pipeline/parameters.hpp"
 #include "core/pipeline/schema.hpp"
+#include "squarc/encoder.hpp"
 #include "squarc/metric.hpp"
 #include "squarc/plugin.hpp"
+#include "squarc/predictor.hpp"
 #include "squarc/search.hpp"
 #include "squarc/substrate.h"
+#include "squarc/task.hpp"
 
 namespace squarc {
 namespace {
@@ -52,7 +55,9 @@ const squarc_library& open_library(const fs::path& file) {
 }
 
 void check_implementation(const squarc_component& component, const Place& place) {
-  require_known(component.kind, {"substrate", Metric::kind, Search::kind}, "kind", place);
+  require_known(component.kind,
+                {"substrate", Metric::kind, Search::kind, Task::kind, Readout::kind, Encoder::kind, Predictor::kind},
+                "kind", place);
   if (component.kind == std::string_view("substrate")) {
     const auto& table = *static_cast<const squarc_substrate*>(component.implementation);
     if (table.size < sizeof(table) || !table.describe || !table.open || !table.close || !table.configure ||

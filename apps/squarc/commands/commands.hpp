@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "core/tables/recording.hpp"
+#include "squarc/recording.hpp"
 
 namespace squarc {
 

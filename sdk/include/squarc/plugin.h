@@ -16,7 +16,7 @@ extern "C" {
 /* One thing that a pipeline can name. Text is UTF-8. Everything lives until the process ends. */
 struct squarc_component {
   size_t size;                /* sizeof(struct squarc_component) */
-  const char* kind;           /* "substrate", "metric" or "search" */
+  const char* kind;           /* "substrate", or the `kind` of a C++ interface */
   const char* name;           /* its "type" in a pipeline; unique among all loaded components */
   const char* version;        /* change it whenever results change: a study resumes only with the same one */
   const char* description;    /* one line */

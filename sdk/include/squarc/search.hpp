@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -13,11 +14,13 @@ struct SearchProblem {
   GenomeLayout layout;
   std::size_t axes = 0;  // the length of a behaviour
   std::uint64_t seed = 0;
+  bool has_objective = false;  // trials have an error, which the search is to lower
 };
 
 struct Trial {
   std::shared_ptr<const Genome> genome;
   std::vector<double> behaviour;  // finite; empty if the candidate failed
+  std::optional<double> error{};  // on the objective's validation rows; nothing if that or the candidate failed
 
   [[nodiscard]] bool failed() const { return behaviour.empty(); }
 };

@@ -20,10 +20,11 @@ extern "C" {
 
 /* Calls return one of these. With any but SQUARC_OK, first send the reason to `reply`. */
 #define SQUARC_OK 0
-#define SQUARC_BAD_INPUT 1        /* the user's parameters are wrong: say what to change */
-#define SQUARC_CANDIDATE_FAILED 2 /* this configuration gives no result: it is stored as failed, and the run goes on \
-                                   */
-#define SQUARC_FAULT 3            /* the device or program is broken: the run stops, and can resume */
+#define SQUARC_BAD_INPUT 1 /* the user's parameters are wrong: say what to change */
+#define SQUARC_CANDIDATE_FAILED                                                                           \
+  2                    /* this configuration gives no result: it is stored as failed, and the run goes on \
+                        */
+#define SQUARC_FAULT 3 /* the device or program is broken: the run stops, and can resume */
 
 /* Takes text from the plugin: `reply->send(reply, text)`. The text is copied, and replaces any sent before. */
 struct squarc_reply {

@@ -1,12 +1,12 @@
-#include "core/tables/names.hpp"
+#include "tables/names.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "core/tables/cell.hpp"
-#include "core/text/suggest.hpp"
+#include "squarc/suggest.hpp"
+#include "tables/cell.hpp"
 
 namespace squarc::tables {
 namespace {

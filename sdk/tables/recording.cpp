@@ -1,14 +1,14 @@
-#include "core/tables/recording.hpp"
+#include "squarc/recording.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <string_view>
 
-#include "core/tables/header.hpp"
-#include "core/tables/names.hpp"
-#include "core/tables/table.hpp"
-#include "core/tables/text_file.hpp"
+#include "tables/header.hpp"
+#include "tables/names.hpp"
+#include "tables/table.hpp"
+#include "tables/text_file.hpp"
 
 namespace squarc {
 namespace {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/tables/rows.hpp"
-#include "core/tables/text_file.hpp"
+#include "tables/rows.hpp"
+#include "tables/text_file.hpp"
 
 namespace squarc::tables {
 

@@ -1,11 +1,12 @@
-#include "core/tables/text_file.hpp"
+#include "tables/text_file.hpp"
 
 #include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <cerrno>
-#include <squarc/errors.hpp>
 #include <system_error>
+
+#include "squarc/errors.hpp"
 
 namespace squarc::tables {
 namespace {

@@ -5,12 +5,12 @@
 
 #include <filesystem>
 #include <fstream>
-#include <squarc/errors.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/tables/recording.hpp"
+#include "squarc/errors.hpp"
+#include "squarc/recording.hpp"
 
 namespace squarc::table_tests {
 

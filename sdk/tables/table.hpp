@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <span>
-#include <squarc/matrix.hpp>
 #include <string_view>
 #include <vector>
 
-#include "core/tables/column.hpp"
-#include "core/tables/header.hpp"
-#include "core/tables/text_file.hpp"
+#include "squarc/matrix.hpp"
+#include "tables/column.hpp"
+#include "tables/header.hpp"
+#include "tables/text_file.hpp"
 
 namespace squarc::tables {
 

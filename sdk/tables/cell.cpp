@@ -1,4 +1,4 @@
-#include "core/tables/cell.hpp"
+#include "tables/cell.hpp"
 
 #include <algorithm>
 #include <array>

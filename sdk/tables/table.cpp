@@ -1,4 +1,4 @@
-#include "core/tables/table.hpp"
+#include "tables/table.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <thread>
 #include <utility>
 
-#include "core/tables/rows.hpp"
+#include "tables/rows.hpp"
 
 namespace squarc::tables {
 namespace {

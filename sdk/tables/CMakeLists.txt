@@ -3,5 +3,6 @@ find_library(LIBCSV_LIBRARY csv REQUIRED)
 
 add_library(squarc_tables STATIC
   cell.cpp column.cpp header.cpp names.cpp recording.cpp rows.cpp table.cpp text_file.cpp)
-target_include_directories(squarc_tables PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${LIBCSV_INCLUDE_DIR})
+add_library(squarc::tables ALIAS squarc_tables)
+target_include_directories(squarc_tables PRIVATE .. ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(squarc_tables PUBLIC squarc::sdk PRIVATE fmt::fmt Threads::Threads ${LIBCSV_LIBRARY})

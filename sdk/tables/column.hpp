@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/tables/cell.hpp"
+#include "tables/cell.hpp"
 
 namespace squarc::tables {
 

@@ -1,6 +1,6 @@
-#include "core/tables/column.hpp"
+#include "tables/column.hpp"
 
-#include "core/tables/text_file.hpp"
+#include "tables/text_file.hpp"
 
 namespace squarc::tables {
 

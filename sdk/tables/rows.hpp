@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/tables/text_file.hpp"
+#include "tables/text_file.hpp"
 
 struct csv_parser;
 

@@ -1,4 +1,4 @@
-#include "core/tables/rows.hpp"
+#include "tables/rows.hpp"
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <new>
 
-#include "core/tables/cell.hpp"
+#include "tables/cell.hpp"
 
 namespace squarc::tables {
 namespace {

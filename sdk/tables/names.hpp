@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/tables/header.hpp"
-#include "core/tables/text_file.hpp"
+#include "tables/header.hpp"
+#include "tables/text_file.hpp"
 
 namespace squarc::tables {
 

@@ -1,4 +1,4 @@
-#include "core/tables/header.hpp"
+#include "tables/header.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,10 +6,10 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <squarc/errors.hpp>
 #include <tuple>
 
-#include "core/tables/cell.hpp"
+#include "squarc/errors.hpp"
+#include "tables/cell.hpp"
 
 namespace squarc::tables {
 namespace {
