@@ -1,0 +1,47 @@
+# `make demo` and `make test` set up all that they need on Debian 12.
+SQUARC := build/bin/squarc
+VENV := .venv/bin
+C_FILES = $(shell find sdk core plugins apps tests docs -regex '.*\.\(c\|h\|cpp\|hpp\)')
+
+.PHONY: build demo test-build test lint format generated benchmark
+
+build:
+	tools/install_packages tools/packages/build.txt
+	cmake --preset release
+	cmake --build build
+
+demo: build
+	$(SQUARC) run docs/examples/network_sizes.json --out studies/demo
+
+test-build: $(VENV)/pytest
+	cmake --preset test
+	cmake --build build
+
+test: test-build
+	ctest --test-dir build --output-on-failure --no-tests=error --parallel $(shell nproc)
+	$(VENV)/pytest --numprocesses auto
+
+lint: test-build
+	clang-format-19 --dry-run --Werror $(C_FILES)
+	$(VENV)/ruff format --check
+	$(VENV)/ruff check
+	$(VENV)/mypy
+	$(VENV)/python tools/tidy.py
+
+format: $(VENV)/pytest
+	clang-format-19 -i $(C_FILES)
+	$(VENV)/ruff format
+
+generated: build
+	$(SQUARC) plugins --markdown > docs/reference.md
+	$(SQUARC) plugins --schema > schemas/pipeline.schema.json
+
+benchmark: build $(VENV)/pytest
+	$(VENV)/pip install --quiet -r tests/benchmarks/requirements.txt
+	$(VENV)/python tests/benchmarks/evaluation_rate.py
+
+$(VENV)/pytest: requirements-dev.txt $(wildcard tools/packages/*.txt)
+	tools/install_packages tools/packages/build.txt tools/packages/test.txt
+	/usr/bin/python3 -m venv .venv
+	$(VENV)/pip install --quiet -r requirements-dev.txt
+	touch $@
