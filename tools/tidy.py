@@ -12,6 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 PASSED = BUILD / "tidy-passed"
+# The build's flags are GCC's, and clang sees deprecated names inside libstdc++ 12 and Boost.
+FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD), *(f"--extra-arg={flag}" for flag in FLAGS)]
 
 
 @cache
@@ -33,8 +36,7 @@ def passes(entry: dict[str, str]) -> bool:
     stamp = PASSED / hashlib.sha256(entry["command"].encode() + b"".join(map(digest, inputs(entry)))).hexdigest()
     if stamp.exists():
         return True
-    command = ["clang-tidy-19", "--quiet", "-p", str(BUILD), "--extra-arg=-Wno-unknown-warning-option", entry["file"]]
-    result = subprocess.run(command, capture_output=True, text=True)
+    result = subprocess.run([*TIDY, entry["file"]], capture_output=True, text=True)
     if result.returncode == 0:
         stamp.touch()
     else:
