@@ -1,20 +1,35 @@
-"""Runs clang-tidy on every compiled source, but not again on one that passed with the same content and includes."""
+"""Runs clang-tidy on every compiled source, but not again on one that passed with the same content and includes.
+
+Nearly all of its time goes to the libraries' headers, so the sources of a folder are checked together. If their
+private names clash, they are checked one by one.
+"""
 
 import hashlib
 import json
 import os
+import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 PASSED = BUILD / "tidy-passed"
+SETTINGS = ROOT / ".clang-tidy"
 # The build's flags are GCC's, and clang sees deprecated names inside libstdc++ 12 and Boost.
-FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
-TIDY = ["clang-tidy-19", "--quiet", "-p", str(BUILD), *(f"--extra-arg={flag}" for flag in FLAGS)]
+QUIET_FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+
+
+@dataclass(frozen=True)
+class Source:
+    file: Path
+    flags: tuple[str, ...]
+    stamp: Path
 
 
 @cache
@@ -22,38 +37,49 @@ def digest(file: Path) -> bytes:
     return hashlib.sha256(file.read_bytes()).digest()
 
 
-def inputs(entry: dict[str, str]) -> list[Path]:
-    """The source, all that it includes, and the settings that apply to it."""
-    words = entry["command"].split()
-    target = words[words.index("-o") + 1]
+def read_source(entry: dict[str, str]) -> Source:
+    _compiler, *flags, _o, target, _c, file = shlex.split(entry["command"])
     listing = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps", target], text=True)
     included = [BUILD / line.strip() for line in listing.splitlines() if line.startswith(" ")]
-    settings = [folder / ".clang-tidy" for folder in Path(entry["file"]).parents]
-    return [Path(entry["file"]), *included, *filter(Path.exists, settings)]
+    content = entry["command"].encode() + b"".join(map(digest, [SETTINGS, Path(file), *included]))
+    return Source(Path(file), tuple(flags), PASSED / hashlib.sha256(content).hexdigest())
 
 
-def passes(entry: dict[str, str]) -> bool:
-    stamp = PASSED / hashlib.sha256(entry["command"].encode() + b"".join(map(digest, inputs(entry)))).hexdigest()
-    if stamp.exists():
-        return True
-    result = subprocess.run([*TIDY, entry["file"]], capture_output=True, text=True)
+def findings(sources: list[Source]) -> str:
+    # The static analyser looks into included sources only under this name.
+    with tempfile.NamedTemporaryFile("w", prefix="UnifiedSource", suffix=sources[0].file.suffix) as unit:
+        unit.writelines(f'#include "{source.file}"  // NOLINT(bugprone-suspicious-include)\n' for source in sources)
+        unit.flush()
+        file = unit.name if len(sources) > 1 else sources[0].file
+        command = ["clang-tidy-19", "--quiet", f"--config-file={SETTINGS}", file, "--", *sources[0].flags, *QUIET_FLAGS]
+        result = subprocess.run(list(map(str, command)), cwd=BUILD, capture_output=True, text=True)
     if result.returncode == 0:
-        stamp.touch()
-    else:
-        print(result.stdout or result.stderr, flush=True)
-    return result.returncode == 0
+        for source in sources:
+            source.stamp.touch()
+        return ""
+    if len(sources) > 1 and "clang-diagnostic-" in result.stdout:
+        print(f"checking {sources[0].file.parent} file by file", flush=True)
+        return "".join(findings([source]) for source in sources)
+    return result.stdout or result.stderr or f"clang-tidy ended with status {result.returncode}\n"
 
 
 def main() -> None:
     """Arguments, if any, are the files or folders to keep to."""
     PASSED.mkdir(exist_ok=True)
     wanted = [Path(name).resolve() for name in sys.argv[1:]] or [ROOT]
-    entries = {entry["file"]: entry for entry in json.loads((BUILD / "compile_commands.json").read_text())}
-    chosen = [entry for file, entry in entries.items() if any(map(Path(file).is_relative_to, wanted))]
+    entries = {Path(entry["file"]): entry for entry in json.loads((BUILD / "compile_commands.json").read_text())}
+    sources = [read_source(entry) for file, entry in entries.items() if any(map(file.is_relative_to, wanted))]
+    groups = defaultdict(list)
+    for source in sources:
+        if not source.stamp.exists():
+            alone = "foreach_target.h" in source.file.read_text()  # Highway includes such a file again and again
+            groups[source.file if alone else source.file.parent, source.flags].append(source)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failed = list(pool.map(passes, chosen)).count(False)
-    print(f"clang-tidy: {failed} of {len(chosen)} sources have findings")
-    sys.exit(failed > 0 or not chosen)
+        for text in pool.map(findings, sorted(groups.values(), key=len, reverse=True)):
+            print(text, end="", flush=True)
+    passed = sum(source.stamp.exists() for source in sources)
+    print(f"clang-tidy: {passed} of {len(sources)} sources pass")
+    sys.exit(passed < len(sources) or not sources)
 
 
 if __name__ == "__main__":
