@@ -1,28 +1,17 @@
 // LAPACK is column-major, so it sees each matrix transposed, and our upper triangle as its lower one.
 #include "squarc/numerics/blas.hpp"
 
-#include <cblas.h>
-#include <lapack.h>
-
 #include <algorithm>
 #include <cmath>
 #include <string>
 
-#include "squarc/errors.hpp"
+#include "lapack.hpp"
 
 namespace squarc {
 namespace {
 
 // Workers are the parallelism. BLAS threads would also make rounding depend on the number of cores.
 [[maybe_unused]] const bool single_threaded = (openblas_set_num_threads(1), true);
-
-constexpr int work_per_row = 64;  // above LAPACK's block size
-
-int narrow(std::size_t size) { return static_cast<int>(size); }
-
-void require_success(int info, const char* problem) {
-  if (info != 0) throw CandidateFailure(problem);
-}
 
 }  // namespace
 

@@ -1,0 +1,95 @@
+#include "regression.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "squarc/numerics/least_squares.hpp"
+
+namespace readouts {
+namespace {
+
+// A channel whose deviation is below this share of its peak holds only rounding error.
+constexpr double constant_share = 1e-12;
+// Columns of length 1 whose entries all agree within this differ only by rounding.
+constexpr double repeat_tolerance = 1e-13;
+
+// Writes (x - means) × units, transposed, from row `first` of `columns` on.
+void centre_transposed(squarc::MatrixView x, std::span<const double> means, std::span<const double> units,
+                       squarc::Matrix& columns, std::size_t first) {
+  constexpr std::size_t chunk = 16;  // rows that stay in the first cache
+  for (std::size_t top = 0; top < x.rows; top += chunk) {
+    const squarc::MatrixView rows = x.slice(top, std::min(chunk, x.rows - top));
+    for (std::size_t column = 0; column < x.columns; ++column) {
+      const double mean = means[column];
+      const double unit = units[column];
+      double* const out = &columns(first + column, top);
+      for (std::size_t row = 0; row < rows.rows; ++row) out[row] = (rows.row(row)[column] - mean) * unit;
+    }
+  }
+}
+
+bool repeats(std::span<const double> a, std::span<const double> b) {
+  return std::ranges::equal(a, b, [](double x, double y) { return std::abs(x - y) < repeat_tolerance; }) ||
+         std::ranges::equal(a, b, [](double x, double y) { return std::abs(x + y) < repeat_tolerance; });
+}
+
+}  // namespace
+
+void Regression::pose(const squarc::Examples& training) {
+  channels_ = training.states.columns;
+  const std::size_t outputs = training.targets.columns;
+  const squarc::ColumnSummary summary = squarc::summarise_columns(training.states);
+  target_means_ = squarc::summarise_columns(training.targets).means;
+  // In units of each channel's peak, so that squares stay within the range of a double.
+  std::vector<double> units(channels_);
+  std::ranges::transform(summary.peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
+  factor_.resize(channels_ + outputs, training.states.rows);
+  centre_transposed(training.states, summary.means, units, factor_, 0);
+  centre_transposed(training.targets, target_means_, std::vector<double>(outputs, 1), factor_, channels_);
+  squarc::reduce_to_triangle(factor_);
+
+  choose_channels(summary, units, training.states.rows);
+  targets.resize(outputs, factor_.columns());
+  std::ranges::copy(factor_.view().slice(channels_, outputs).values(), targets.data());
+}
+
+void Regression::choose_channels(const squarc::ColumnSummary& summary, std::span<const double> units,
+                                 std::size_t rows) {
+  kept_.clear();
+  columns.resize(channels_, factor_.columns());
+  for (std::size_t channel = 0; channel < channels_; ++channel) {
+    const std::span<const double> raw = factor_.row(channel);
+    const double length = std::sqrt(std::transform_reduce(raw.begin(), raw.end(), raw.begin(), 0.0));
+    if (length <= constant_share * std::sqrt(rows)) continue;
+    const std::span<double> column = columns.row(kept_.size());
+    std::ranges::transform(raw, column.begin(), [=](double value) { return value / length; });
+    std::size_t earlier = 0;
+    while (earlier < kept_.size() && !repeats(columns.row(earlier), column)) ++earlier;
+    if (earlier == kept_.size()) kept_.push_back({channel, summary.means[channel], units[channel] / length});
+  }
+  columns.resize(kept_.size(), factor_.columns());
+}
+
+void Regression::standardise(const squarc::Examples& training, std::size_t row, std::span<double> x,
+                             std::span<double> y) const {
+  const std::span<const double> states = training.states.row(row);
+  std::ranges::transform(kept_, x.begin(),
+                         [&](const Channel& channel) { return (states[channel.index] - channel.mean) * channel.unit; });
+  std::ranges::transform(training.targets.row(row), target_means_, y.begin(), std::minus<>());
+}
+
+squarc::LinearModel Regression::model(squarc::MatrixView solutions) const {
+  squarc::LinearModel model{{channels_, solutions.rows}, std::vector<double>(solutions.rows)};
+  for (std::size_t output = 0; output < solutions.rows; ++output) {
+    double& intercept = model.intercepts[output] = target_means_[output * target_means_.size() / solutions.rows];
+    for (std::size_t place = 0; place < kept_.size(); ++place) {
+      const Channel& channel = kept_[place];
+      const double weight = model.weights(channel.index, output) = solutions.row(output)[place] * channel.unit;
+      intercept -= weight * channel.mean;
+    }
+  }
+  return model;
+}
+
+}  // namespace readouts

@@ -1,0 +1,151 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "squarc/dataset.hpp"
+#include "squarc/errors.hpp"
+#include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
+
+namespace squarc {
+namespace {
+
+constexpr std::size_t drawn_rows = 200;
+constexpr std::size_t drawn_outputs = 4;
+
+std::size_t class_of(std::span<const double> outputs) { return std::ranges::max_element(outputs) - outputs.begin(); }
+
+// Σ (target - guess(row, column))², for each column.
+std::vector<double> squared_errors(MatrixView targets, const auto& guess) {
+  std::vector<double> sums(targets.columns);
+  for (std::size_t row = 0; row < targets.rows; ++row) {
+    for (std::size_t column = 0; column < targets.columns; ++column) {
+      const double error = targets.row(row)[column] - guess(row, column);
+      sums[column] += error * error;
+    }
+  }
+  return sums;
+}
+
+std::vector<double> spreads(MatrixView targets) {
+  const std::vector<double> means = summarise_columns(targets).means;
+  return squared_errors(targets, [&](std::size_t /*row*/, std::size_t column) { return means[column]; });
+}
+
+double nmse(const Answers& answers) {
+  const std::vector<double> errors = squared_errors(
+      answers.targets, [&](std::size_t row, std::size_t column) { return answers.outputs.row(row)[column]; });
+  return std::transform_reduce(errors.begin(), errors.end(), spreads(answers.targets).begin(), 0.0, std::plus<>(),
+                               std::divides<>()) /
+         static_cast<double>(errors.size());
+}
+
+double error_rate(const Answers& answers) {
+  double wrong = 0;
+  for (std::size_t row = 0; row < answers.targets.rows; ++row) {
+    if (class_of(answers.outputs.row(row)) != class_of(answers.targets.row(row))) ++wrong;
+  }
+  return wrong / static_cast<double>(answers.targets.rows);
+}
+
+void require_variety(const TaskForm& form, MatrixView targets, const char* split) {
+  const std::vector<double> spread = spreads(targets);
+  const auto varies = [](double sum) { return std::isnormal(sum); };
+  if (form.classes && std::ranges::none_of(spread, varies)) {
+    throw InputError(fmt::format("all {} {} rows are of class '{}', so a score would mean nothing. Use more rows.",
+                                 targets.rows, split, form.outputs[class_of(targets.row(0))]));
+  }
+  const auto constant = std::ranges::find_if_not(spread, varies);
+  if (!form.classes && constant != spread.end()) {
+    throw InputError(fmt::format("target '{}' is constant on the {} {} rows, so it has no NMSE. Use rows where it varies.",
+                                 form.outputs[constant - spread.begin()], targets.rows, split));
+  }
+}
+
+void require_every_class(const TaskForm& form, MatrixView targets) {
+  const std::vector<double> peaks = summarise_columns(targets).peaks;
+  if (const auto missing = std::ranges::find(peaks, 0.0); missing != peaks.end()) {
+    throw InputError(fmt::format("class '{}' is in none of the {} training rows. Train on more rows, or remove it.",
+                                 form.outputs[missing - peaks.begin()], targets.rows));
+  }
+}
+
+// `value` takes a row of outputs or of targets to the number that is drawn.
+Figure draw(const TaskForm& form, const Answers& test, std::string y_label, const auto& value) {
+  Figure figure{"Output against target", "test row", std::move(y_label)};
+  const auto add = [&](const char* name, MatrixView rows, bool as_points) {
+    Series series{name, as_points ? Series::Mark::points : Series::Mark::line};
+    for (std::size_t row = 0; row < std::min(rows.rows, drawn_rows); ++row) {
+      series.x.push_back(static_cast<double>(row));
+      series.y.push_back(static_cast<double>(value(rows.row(row))));
+    }
+    figure.series.push_back(std::move(series));
+  };
+  add("target", test.targets, false);
+  add("output", test.outputs, form.classes || form.independent_rows);
+  return figure;
+}
+
+void draw_all(const TaskForm& form, const Answers& test, std::vector<Figure>& figures) {
+  if (form.classes) {
+    figures.push_back(draw(form, test, "class, counted from 0", class_of));
+    return;
+  }
+  for (std::size_t output = 0; output < std::min(form.outputs.size(), drawn_outputs); ++output) {
+    figures.push_back(draw(form, test, form.outputs[output], [=](std::span<const double> row) { return row[output]; }));
+  }
+}
+
+void require_finite(std::span<const double> values) {
+  if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return;
+  throw CandidateFailure("the readout's output or its error is not finite");
+}
+
+}  // namespace
+
+TaskInfo DatasetTask::start(std::uint64_t seed) {
+  data_ = make(seed);
+  TaskForm& form = data_.form;
+  form.inputs = data_.inputs.columns();
+  if (form.classes) {
+    require_every_class(form, data_.splits.train_rows(data_.targets));
+    const auto accuracy = [](const auto& /*training*/, const auto& /*model*/, const Answers& test) {
+      return 1 - error_rate(test);
+    };
+    data_.extras.insert(data_.extras.begin(), {"accuracy", accuracy});
+  }
+  require_variety(form, data_.splits.train_rows(data_.targets), "training");
+  require_variety(form, data_.splits.validation_rows(data_.targets), "validation");
+  require_variety(form, data_.splits.test_rows(data_.targets), "test");
+  TaskInfo info{form, form.classes ? "error rate" : "NMSE", {}, data_.notes};
+  for (const Extra& extra : data_.extras) info.extra_names.push_back(extra.name);
+  return info;
+}
+
+Score DatasetTask::score(Subject& subject, std::vector<Figure>* figures) const {
+  const Splits& splits = data_.splits;
+  subject.reset();
+  const MatrixView states = subject.run(data_.inputs);
+  const Examples training{splits.train_rows(states), splits.train_rows(data_.targets)};
+  const Examples validation{splits.validation_rows(states), splits.validation_rows(data_.targets)};
+  const LinearModel& model = subject.fit(training, validation);
+
+  Matrix outputs;
+  const auto error_on = [&](const Examples& examples) {
+    predict(model, examples.states, outputs);
+    require_finite(outputs.values());
+    const double error = (data_.form.classes ? error_rate : nmse)({outputs, examples.targets});
+    require_finite({&error, 1});
+    return error;
+  };
+  const MatrixView test_targets = splits.test_rows(data_.targets);
+  Score score{error_on(validation), error_on({splits.test_rows(states), test_targets})};
+  const Answers test{outputs, test_targets};
+  for (const Extra& extra : data_.extras) score.extras.push_back(extra.measure(training, model, test));
+  if (figures) draw_all(data_.form, test, *figures);
+  return score;
+}
+
+}  // namespace squarc
