@@ -20,9 +20,9 @@ std::size_t scale_inputs(Matrix& inputs, std::span<const InputColumn> columns) {
   return clipped_rows;
 }
 
-Matrix one_hot(std::span<const std::size_t> labels, std::size_t classes) {
-  Matrix targets(labels.size(), classes);
-  for (std::size_t row = 0; row < labels.size(); ++row) targets(row, labels[row]) = 1;
+Matrix one_hot(std::span<const std::size_t> labels, std::size_t classes, std::span<const std::size_t> rows) {
+  Matrix targets(rows.size(), classes);
+  for (std::size_t row = 0; row < rows.size(); ++row) targets(row, labels[rows[row]]) = 1;
   return targets;
 }
 

@@ -59,8 +59,9 @@ void require_variety(const TaskForm& form, MatrixView targets, const char* split
   }
   const auto constant = std::ranges::find_if_not(spread, varies);
   if (!form.classes && constant != spread.end()) {
-    throw InputError(fmt::format("target '{}' is constant on the {} {} rows, so it has no NMSE. Use rows where it varies.",
-                                 form.outputs[constant - spread.begin()], targets.rows, split));
+    throw InputError(
+        fmt::format("target '{}' is constant on the {} {} rows, so it has no NMSE. Use rows where it varies.",
+                    form.outputs[constant - spread.begin()], targets.rows, split));
   }
 }
 

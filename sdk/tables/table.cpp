@@ -173,6 +173,23 @@ std::vector<double> Table::values(const Column& column, std::string_view cure) c
   return series;
 }
 
+std::vector<std::string> Table::labels(const Column& column) const {
+  std::vector<std::string> labels;
+  RowReader row(file_, header_.separator, header_.body, file_.text().size());
+  while (row.advance()) {
+    if (row.is_comment()) continue;
+    const std::string_view text = row.fields()[column.position];
+    const Cell cell = parse_cell(text);
+    const bool missing = cell.kind == CellKind::missing && lower_case(text) != "none";  // a likely name of a class
+    if (missing || text.empty() || is_spreadsheet_error(text)) {
+      file_.fail(row.line(), fmt::format("{} holds {} where a class is needed. Name the class or delete the row.",
+                                         column.label(), text.empty() ? "an empty cell" : excerpt(text)));
+    }
+    labels.push_back(cell.kind == CellKind::number ? fmt::format("{}", cell.value + 0.0) : std::string(text));
+  }
+  return labels;
+}
+
 // Packs the values in place, because a second matrix would double the memory.
 Matrix Table::take_values(const std::vector<const Column*>& chosen, std::string_view cure) {
   refuse_flaws(chosen, cure);

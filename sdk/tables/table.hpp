@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -27,6 +28,9 @@ class Table {
   // advising `cure`. take_values() uses up the table's values.
   [[nodiscard]] std::vector<double> values(const Column& column, std::string_view cure) const;
   Matrix take_values(const std::vector<const Column*>& chosen, std::string_view cure);
+
+  // The cells of a member of columns(), as names of classes. Throws at one that is blank or marked as missing.
+  [[nodiscard]] std::vector<std::string> labels(const Column& column) const;
 
  private:
   struct Part;

@@ -114,7 +114,7 @@ Dataset iris(const Splits& splits, std::size_t hold, std::uint64_t seed) {
   order.resize(splits.rows());
   return {splits,
           squarc::pick_rows(sizes, order),
-          squarc::pick_rows(squarc::one_hot(species, form.outputs.size()), order),
+          squarc::one_hot(species, form.outputs.size(), order),
           form,
           {{"threshold_accuracy", threshold_accuracy}}};
 }

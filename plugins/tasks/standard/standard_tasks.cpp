@@ -28,9 +28,10 @@ std::string schema_with(const std::string& own_properties, const Splits& default
                         {"default", rows},   {"unit", "rows"},   {"description", description}};
   };
   if (defaults.washout > 0) add("washout", 0, defaults.washout, "Played first, and not used");
-  add("train", 10, defaults.train, "The readout is fitted to these");
-  add("validation", 5, defaults.validation, "These choose the readout's penalty, and guide a search");
-  add("test", 5, defaults.test, "Nothing is chosen by these");
+  add("train", Splits::least_train, defaults.train, "The readout is fitted to these");
+  add("validation", Splits::least_held_out, defaults.validation,
+      "These choose the readout's penalty, and guide a search");
+  add("test", Splits::least_held_out, defaults.test, "Nothing is chosen by these");
   return Json{{"properties", properties}}.dump();
 }
 
@@ -128,15 +129,16 @@ constexpr const char* iris_properties = R"(
 
 using namespace standard;
 
-SQUARC_PLUGIN(
-    task<make_narma>("narma", "1", "Imitate a non-linear system with a long memory", narma_properties),
-    task<make_santa_fe>("santa_fe", "1", "Forecast a chaotic laser", horizon(1), {100, 2500, 1250, 1250}),
-    task<make_henon>("henon", "1", "Forecast the Hénon map from noisy observations", horizon(1) + henon_properties),
-    task<make_mackey_glass>("mackey_glass", "1", "Forecast the Mackey-Glass equation",
-                            horizon(84) + mackey_glass_properties),
-    task<make_lorenz>("lorenz", "1", "Forecast the Lorenz system", horizon(10) + lorenz_properties),
-    task<make_channel>("channel_equalisation", "1", "Recover symbols sent through a non-linear channel with echoes",
-                       channel_properties),
-    task<make_waveform>("waveform", "1", "Turn a sine into four other waves", waveform_properties),
-    task<make_parity>("parity", "1", "Tell whether recent bits hold an odd number of ones", parity_properties),
-    task<make_iris>("iris", "1", "Name the species of Fisher's irises", iris_properties, {0, 60, 45, 45}))
+SQUARC_PLUGIN(task<make_narma>("narma", "1", "Imitate a non-linear system with a long memory", narma_properties),
+              task<make_santa_fe>("santa_fe", "1", "Forecast a chaotic laser", horizon(1), {100, 2500, 1250, 1250}),
+              task<make_henon>("henon", "1", "Forecast the Hénon map from noisy observations",
+                               horizon(1) + henon_properties),
+              task<make_mackey_glass>("mackey_glass", "1", "Forecast the Mackey-Glass equation",
+                                      horizon(84) + mackey_glass_properties),
+              task<make_lorenz>("lorenz", "1", "Forecast the Lorenz system", horizon(10) + lorenz_properties),
+              task<make_channel>("channel_equalisation", "1",
+                                 "Recover symbols sent through a non-linear channel with echoes", channel_properties),
+              task<make_waveform>("waveform", "1", "Turn a sine into four other waves", waveform_properties),
+              task<make_parity>("parity", "1", "Tell whether recent bits hold an odd number of ones",
+                                parity_properties),
+              task<make_iris>("iris", "1", "Name the species of Fisher's irises", iris_properties, {0, 60, 45, 45}))

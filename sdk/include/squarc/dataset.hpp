@@ -16,6 +16,10 @@ namespace squarc {
 
 // Counts of rows, in the order in which they are played.
 struct Splits {
+  // With fewer, a score is mostly chance.
+  static constexpr std::size_t least_train = 10;
+  static constexpr std::size_t least_held_out = 5;
+
   std::size_t washout = 0;
   std::size_t train = 0;
   std::size_t validation = 0;
@@ -64,8 +68,8 @@ class DatasetTask : public Task {
 // Maps each column's range onto [-1, 1], and clips what lies beyond. Returns the number of rows that were clipped.
 std::size_t scale_inputs(Matrix& inputs, std::span<const InputColumn> columns);
 
-// Targets for rows of these classes, which count from 0.
-Matrix one_hot(std::span<const std::size_t> labels, std::size_t classes);
+// Targets for the chosen rows, whose labels count from 0.
+Matrix one_hot(std::span<const std::size_t> labels, std::size_t classes, std::span<const std::size_t> rows);
 
 // A random order of the rows, in which every stretch holds the classes in nearly their overall shares.
 std::vector<std::size_t> stratified_order(std::span<const std::size_t> labels, Random& random);

@@ -33,4 +33,22 @@ Recording read_recording(const std::filesystem::path& path, const RecordingSelec
 // A table with a header and a column per input. Every value is in [-1, 1].
 Matrix read_input_series(const std::filesystem::path& path);
 
+struct SampleSelection {
+  std::vector<std::string> inputs;   // Patterns.
+  std::vector<std::string> targets;  // Patterns.
+  bool labels = false;               // The one target column holds classes, as words or numbers.
+  bool targets_may_be_inputs = false;
+};
+
+// Columns are in the order of the file.
+struct Samples {
+  std::vector<std::string> input_names;
+  std::vector<std::string> target_names;
+  Matrix inputs;
+  Matrix targets;                   // Without labels.
+  std::vector<std::string> labels;  // Equal numbers are spelt alike.
+};
+
+Samples read_samples(const std::filesystem::path& path, const SampleSelection& selection);
+
 }  // namespace squarc

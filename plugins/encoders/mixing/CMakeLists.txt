@@ -1,0 +1,1 @@
+bundled_plugin(mixing_encoders SOURCES encoders.cpp)
