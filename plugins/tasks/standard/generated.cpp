@@ -159,7 +159,7 @@ Dataset channel_equalisation(const Splits& splits, std::size_t delay, double noi
     data.targets(row, 0) = symbols[row + present];
   }
   const double margin = noise_reach * noise;
-  squarc::scale_inputs(data.inputs, std::array{InputColumn{"u", -2.75 - margin, 4.6 + margin}});
+  squarc::scale_inputs(data.inputs, std::array{InputColumn{"u", -2.8 - margin, 4.6 + margin}});
   data.extras.push_back({"symbol_error_rate", symbol_error_rate});
   return data;
 }
