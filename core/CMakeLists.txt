@@ -2,26 +2,8 @@ find_package(valijson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 
-add_library(squarc_core STATIC
-  execution/thread_executor.cpp
-  levels/behaviour_space.cpp
-  levels/candidate_job.cpp
-  levels/coverage.cpp
-  levels/exploration.cpp
-  levels/search_run.cpp
-  pipeline/json_file.cpp
-  pipeline/parameters.cpp
-  pipeline/pipeline.cpp
-  pipeline/schema.cpp
-  plugins/catalogue.cpp
-  plugins/component.cpp
-  study/file_lock.cpp
-  study/manifest.cpp
-  study/recorder.cpp
-  study/study.cpp
-  substrate/genes.cpp
-  substrate/reservoir.cpp
-  substrate/substrate.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(squarc_core STATIC ${sources})
 target_include_directories(squarc_core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(squarc_core PUBLIC SQUARC_VERSION="${PROJECT_VERSION}" PRIVATE BOOST_DLL_USE_STD_FS
   SQUARC_PLUGINS_FROM_PROGRAM="${SQUARC_PLUGINS_FROM_PROGRAM}")
@@ -29,3 +11,5 @@ target_link_libraries(squarc_core PUBLIC squarc::sdk fmt::fmt Threads::Threads
   PRIVATE Boost::headers valijson SQLiteCpp SQLite::SQLite3 ${CMAKE_DL_LIBS})
 squarc_embed_text(squarc_core pipeline_schema pipeline/pipeline.json)
 squarc_embed_text(squarc_core description_schema substrate/description.json)
+squarc_embed_text(squarc_core host_parameters plugins/host_parameters.json)
+squarc_embed_text(squarc_core readout_schema tasks/readout.json)

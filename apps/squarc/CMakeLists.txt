@@ -1,22 +1,9 @@
 find_package(CLI11 REQUIRED)
 find_file(SQUARC_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
-add_executable(squarc
-  main.cpp
-  commands/export.cpp
-  commands/measure.cpp
-  commands/plugins.cpp
-  commands/run.cpp
-  commands/simulate.cpp
-  commands/validate.cpp
-  reference/editor_schema.cpp
-  reference/parameter_rows.cpp
-  report/chart_data.cpp
-  report/report.cpp
-  report/summary.cpp
-  terminal/output.cpp
-  terminal/progress_bar.cpp)
-target_link_libraries(squarc PRIVATE squarc_core squarc::tables squarc::variation CLI11::CLI11)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(squarc ${sources})
+target_link_libraries(squarc PRIVATE squarc_core squarc::tables squarc::variation squarc::datasets squarc::numerics CLI11::CLI11)
 set_target_properties(squarc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(squarc squarc_plugins)
 

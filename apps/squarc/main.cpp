@@ -21,10 +21,9 @@ struct Arguments {
   PipelineOptions pipeline{.file = {}, .overrides = {}, .threads = available_cores()};
   MeasureOptions measure;
   std::string folder;
-  std::string substrate;
-  std::string table;
+  SimulateOptions simulate;
+  PickOptions pick;
   std::string component;
-  std::uint64_t seed = 1;
   bool schema = false;
   bool markdown = false;
   bool version = false;
@@ -55,7 +54,8 @@ Examples:
   squarc run sizes.json --out study
   squarc run sizes.json --out study --set /exploration/runs=10
 
-Stop it at any time: the same command resumes. With more evaluations, runs or substrates, it extends the study.)");
+Stop it at any time: the same command resumes. With more evaluations, runs, substrates, tasks or levels, it extends
+the study.)");
   command.callback([&] { run(arguments.pipeline, arguments.folder); });
 }
 
@@ -86,19 +86,49 @@ Examples:
   command.callback([&] { measure(options); });
 }
 
-void add_simulate(CLI::App& app, Arguments& arguments) {
-  CLI::App& command = *app.add_subcommand("simulate", "Print the states of one configuration as CSV");
-  command.add_option("SUBSTRATE", arguments.substrate, "A JSON file with one substrate")->required()->type_name("");
-  command.add_option("--input", arguments.table, "A header, and a column per input with values in [-1, 1]")
+void add_simulate(CLI::App& app, SimulateOptions& options) {
+  CLI::App& command =
+      *app.add_subcommand("simulate", "Print the states of one configuration, or a readout's output, as CSV");
+  command.add_option("SUBSTRATE", options.substrate, "A JSON file with one substrate")->required()->type_name("");
+  command.add_option("--input", options.input, "A header, and a column per input with values in [-1, 1]")
       ->required()
       ->type_name("TABLE");
-  command.add_option("--seed", arguments.seed, "Draws the noise and whatever the file leaves free. Default: 1")
+  command
+      .add_option("--readout", options.readout,
+                  "From `squarc pick`. That of a `table` task takes the table's columns and units")
+      ->type_name("FILE");
+  command.add_option("--seed", options.seed, "Draws the noise and whatever the file leaves free. Default: 1")
       ->check(CLI::Range(0.0, 0x1p63).description(""))
       ->type_name("N");
   command.footer(R"(Example:
   echo '{"type": "esn", "nodes": 10, "leak_rate": 0.5}' > net.json
   squarc simulate net.json --input drive.csv > states.csv)");
-  command.callback([&] { simulate(arguments.substrate, arguments.table, arguments.seed); });
+  command.callback([&] { simulate(options); });
+}
+
+void add_pick(CLI::App& app, PickOptions& options) {
+  CLI::App& command = *app.add_subcommand("pick", "Print one configuration of a study as a substrate file");
+  command.add_option("DIR", options.folder, "The --out of `squarc run`")->required()->type_name("");
+  command.add_option("--substrate", options.substrate, "Its name in the pipeline")->required()->type_name("NAME");
+  CLI::App& choice = *command.add_option_group("Which");
+  choice.require_option(1);
+  auto* best =
+      choice.add_option("--best", options.best, "The lowest validation error; without scores, predicted error")
+          ->type_name("TASK");
+  choice.add_option("--near", options.near, "The nearest behaviour, in voxels")->type_name("AXIS=VALUE");
+  choice.add_option("--record", options.record, "By the numbers in the export or a shortlist")
+      ->expected(2)
+      ->type_name("RUN EVALUATION");
+  command.add_option("--readout", options.readout, "Also save the readout that was trained for --best")
+      ->needs(best)
+      ->type_name("FILE");
+  command.footer(R"(The file serves `squarc simulate`, and a pipeline as {"file": "best.json"}.
+
+Examples:
+  squarc pick study --substrate large --best narma10 --readout readout.json > best.json
+  squarc simulate best.json --readout readout.json --input drive.csv
+  squarc pick study --substrate large --near kernel_rank=40 memory_capacity=15 > near.json)");
+  command.callback([&] { pick(options); });
 }
 
 void add_study_command(CLI::App& app, Arguments& arguments, void (*action)(const std::string&), const char* name,
@@ -110,7 +140,8 @@ void add_study_command(CLI::App& app, Arguments& arguments, void (*action)(const
 }
 
 void add_plugins(CLI::App& app, Arguments& arguments) {
-  CLI::App& command = *app.add_subcommand("plugins", "List the substrates, metrics and searches, or describe one");
+  CLI::App& command =
+      *app.add_subcommand("plugins", "List the substrates, metrics, tasks and other components, or describe one");
   auto* name = command.add_option("NAME", arguments.component, "Show this one's parameters")->type_name("");
   auto* schema = command.add_flag("--schema", arguments.schema, "Print the JSON Schema of pipelines, for editors");
   command.add_flag("--markdown", arguments.markdown, "Print the reference page")->excludes(name, schema);
@@ -139,11 +170,14 @@ Exit status: 0 done, 2 the input is wrong, 1 anything else, 130 interrupted.)");
   add_validate(app, arguments);
   add_study_command(app, arguments, report, "report", "Write a study's report again, and print its ranking",
                     "It works on an unfinished study too.\n\nExample:\n  squarc report study");
-  add_study_command(app, arguments, export_study, "export", "Print a study as CSV, a row per evaluation",
-                    "Columns: substrate, run, evaluation, status, each metric, and gene.NAME for each scalar gene.\n\n"
-                    "Example:\n  squarc export study > study.csv");
+  add_study_command(
+      app, arguments, export_study, "export", "Print a study as CSV, a row per evaluation",
+      "Columns: substrate, run, evaluation, status, each metric, TASK.validation, TASK.test, TASK.predicted,\n"
+      "and gene.NAME for each scalar gene.\n\n"
+      "Example:\n  squarc export study > study.csv");
   add_measure(app, arguments.measure);
-  add_simulate(app, arguments);
+  add_pick(app, arguments.pick);
+  add_simulate(app, arguments.simulate);
   add_plugins(app, arguments);
 }
 

@@ -1,8 +1,11 @@
 #include "core/levels/behaviour_space.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <ranges>
 #include <set>
 
 #include "core/substrate/reservoir.hpp"
@@ -48,10 +51,10 @@ class MetricSpace : public BehaviourSpace {
     }
     states_.resize(margin + kept, channels_);
     std::size_t end = states_.rows();
-    for (auto probe = probes.rbegin(); probe != probes.rend(); ++probe) {
+    for (const Probe& probe : std::views::reverse(probes)) {
       reservoir.reset();
-      reservoir.run(to_every_input(probe->input, reservoir.inputs()), states_.row(end - probe->input.size()).data());
-      end -= probe->input.size() - probe->washout;
+      reservoir.run(to_every_input(probe.input, reservoir.inputs()), states_.row(end - probe.input.size()).data());
+      end -= probe.input.size() - probe.washout;
     }
     return states_.view().slice(margin, kept);
   }
@@ -80,9 +83,9 @@ MetricDefinition::MetricDefinition(const std::vector<Component>& metrics, std::u
     if (names.empty()) component.place.fail("this metric names no value. Mend its plugin.");
     const std::string label = component.parameters->value("name", "");
     for (std::string& name : names) {
-      if (!label.empty()) name = names.size() == 1 ? label : name.insert(0, label + '_');
+      if (!label.empty()) name = names.size() == 1 ? label : fmt::format("{}_{}", label, name);
       if (!taken.insert(name).second) {
-        component.place.fail("the name '" + name + R"(' is taken. Give this metric another, with "name".)");
+        component.place.fail(fmt::format(R"(the name '{}' is taken. Give this metric another, with "name".)", name));
       }
       value_names_.push_back(name);
     }
@@ -92,6 +95,14 @@ MetricDefinition::MetricDefinition(const std::vector<Component>& metrics, std::u
 
 std::unique_ptr<BehaviourSpace> MetricDefinition::space_for(const Device& device) const {
   return std::make_unique<MetricSpace>(metrics_, device);
+}
+
+std::vector<std::string> MetricDefinition::channel_counts() const {
+  std::vector<std::string> names;
+  for (const NamedMetric& named : metrics_) {
+    if (named.metric->counts_channels()) std::ranges::copy(named.value_names, std::back_inserter(names));
+  }
+  return names;
 }
 
 std::vector<CurveInfo> MetricDefinition::curves() const {

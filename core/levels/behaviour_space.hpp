@@ -26,6 +26,7 @@ class MetricDefinition : public Definition {
 
   [[nodiscard]] const std::vector<NamedMetric>& metrics() const { return metrics_; }
   [[nodiscard]] const std::vector<std::string>& value_names() const { return value_names_; }
+  [[nodiscard]] std::vector<std::string> channel_counts() const;
   // One for each metric.
   [[nodiscard]] std::vector<CurveInfo> curves() const;
 

@@ -8,68 +8,108 @@
 namespace squarc {
 namespace {
 
-class Worker {
- public:
-  explicit Worker(const Pipeline& pipeline) : pipeline_(pipeline) {}
+constexpr std::size_t no_task = SIZE_MAX;
 
-  Bytes measure(const Bytes& request) {
-    std::size_t substrate = 0;
-    std::uint64_t noise_seed = 0;
-    std::size_t evaluation = 0;
-    from_bytes(request, substrate, noise_seed, evaluation, genome_.scalars, genome_.arrays);
-    Bench& bench = bench_for(substrate);
-    Outcome outcome;
-    try {
-      bench.reservoir.configure(genome_, noise_seed, evaluation);
-      outcome = bench.space->locate(bench.reservoir);
-    } catch (const CandidateFailure& failure) {
-      outcome.failure = *failure.what() == '\0' ? "no reason given" : failure.what();
-    }
-    return to_bytes(outcome.failure, outcome.values, outcome.curves);
+// One worker's instances of one substrate.
+class Bench {
+ public:
+  Bench(const Substrate& substrate, const Definition& definition) : substrate_(substrate), definition_(definition) {}
+
+  Reservoir& with_inputs(std::size_t inputs) {
+    if (substrate_.is_hardware() && !reservoirs_.contains(inputs)) reservoirs_.clear();
+    return reservoirs_.try_emplace(inputs, substrate_, inputs).first->second;
+  }
+
+  BehaviourSpace& space() {
+    if (!space_) space_ = definition_.space_for(substrate_.device());
+    return *space_;
   }
 
  private:
-  struct Bench {
-    Bench(const Substrate& substrate, const Definition& definition)
-        : space(definition.space_for(substrate.device())), reservoir(substrate, substrate.inputs()) {}
+  const Substrate& substrate_;
+  const Definition& definition_;
+  std::unique_ptr<BehaviourSpace> space_;
+  std::map<std::size_t, Reservoir> reservoirs_;
+};
 
-    std::unique_ptr<BehaviourSpace> space;
-    Reservoir reservoir;
-  };
+class Worker {
+ public:
+  explicit Worker(const Pipeline& pipeline) : pipeline_(pipeline) {
+    for (const NamedTask& task : pipeline.tasks) readouts_.push_back(task.make_readout());
+  }
+
+  Bytes measure(const Bytes& request) {
+    std::size_t index = 0;
+    bool behaviour = false;
+    std::size_t task = no_task;
+    bool with_showcase = false;
+    from_bytes(request, index, behaviour, task, with_showcase, noise_seed_, evaluation_, genome_.scalars,
+               genome_.arrays);
+    const Substrate& substrate = pipeline_.substrates.at(index);
+    Bench& bench = bench_for(index);
+    Outcome outcome;
+    TaskScore score;
+    std::string showcase;
+    if (behaviour) {
+      outcome = or_failure(
+          [&] { return bench.space().locate(configured(bench.with_inputs(substrate.inputs()), noise_seed_)); });
+    }
+    if (task != no_task && !outcome.failed()) {
+      const NamedTask& named = pipeline_.tasks.at(task);
+      score = or_failure([&] {
+        Reservoir& reservoir = bench.with_inputs(named.feed().inputs_for(substrate));
+        return named.score(configured(reservoir, derive_seed(noise_seed_, named.name())), player_, *readouts_[task],
+                           with_showcase ? &showcase : nullptr);
+      });
+    }
+    return to_bytes(outcome.failure, outcome.values, outcome.curves, score.failure, score.values, showcase);
+  }
+
+ private:
+  Reservoir& configured(Reservoir& reservoir, std::uint64_t noise_seed) const {
+    reservoir.configure(genome_, noise_seed, evaluation_);
+    return reservoir;
+  }
 
   // Runs start in order, so a worker seldom returns to a substrate further back. Closing those bounds its memory, and
   // frees a port for the next substrate that names it.
   Bench& bench_for(std::size_t index) {
     if (const auto open = benches_.find(index); open != benches_.end()) return open->second;
-    const Substrate& substrate = pipeline_.substrates.at(index);
     std::erase_if(benches_, [&](const auto& bench) {
       return pipeline_.substrates[bench.first].is_hardware() || bench.first + 2 < index;
     });
-    return benches_.try_emplace(index, substrate, *pipeline_.definition).first->second;
+    return benches_.try_emplace(index, pipeline_.substrates[index], *pipeline_.definition).first->second;
   }
 
   const Pipeline& pipeline_;
   std::map<std::size_t, Bench> benches_;
+  std::vector<std::unique_ptr<Readout>> readouts_;  // by task
+  Player player_;
   Genome genome_;
+  std::uint64_t noise_seed_ = 0;
+  std::size_t evaluation_ = 0;
 };
 
 }  // namespace
 
-Bytes candidate_request(const Pipeline& pipeline, std::size_t substrate, std::size_t run, std::size_t evaluation,
-                        const Genome& genome) {
-  const std::string& name = pipeline.manifest.substrates[substrate].name;
-  return to_bytes(substrate, derive_seed(pipeline.seed, "noise", name, run, evaluation), evaluation, genome.scalars,
-                  genome.arrays);
+Bytes candidate_request(const Pipeline& pipeline, const Errand& errand, const Record& candidate) {
+  return to_bytes(errand.substrate, errand.behaviour, errand.task.value_or(no_task), errand.showcase,
+                  derive_seed(pipeline.seed, "noise", candidate.substrate, candidate.run, candidate.evaluation),
+                  candidate.evaluation, candidate.genome->scalars, candidate.genome->arrays);
 }
 
 Handler candidate_handler(const Pipeline& pipeline) {
   return [worker = std::make_shared<Worker>(pipeline)](const Bytes& request) { return worker->measure(request); };
 }
 
-Outcome candidate_outcome(const Bytes& result) {
-  Outcome outcome;
-  from_bytes(result, outcome.failure, outcome.values, outcome.curves);
-  return outcome;
+std::string take_result(const Pipeline& pipeline, const Errand& errand, const Bytes& result, Record& candidate) {
+  Outcome& outcome = candidate.outcome;
+  TaskScore score;
+  std::string showcase;
+  from_bytes(result, outcome.failure, outcome.values, outcome.curves, score.failure, score.values, showcase);
+  candidate.scores.assign(pipeline.manifest.tasks.size(), {});
+  if (errand.task) candidate.scores[*errand.task] = std::move(score);
+  return showcase;
 }
 
 }  // namespace squarc

@@ -6,8 +6,6 @@
 #include <numeric>
 #include <unordered_map>
 
-#include "core/study/study.hpp"
-
 namespace squarc {
 namespace {
 
@@ -86,7 +84,7 @@ double voxel_index(double value, double size) {
   return std::floor(quotient + (std::abs(quotient) * 1e-15));
 }
 
-Quality CoverageEvaluation::assess(const Study& study, const SubstratePlan& substrate) const {
+Quality assess_coverage(const Study& study, const SubstratePlan& substrate) {
   Tally tally(study.manifest(), substrate.evaluations);
   study.for_each_record(substrate.name, [&](const Record& record) { tally.add(record); });
   return std::move(tally).result();

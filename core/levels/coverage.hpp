@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/levels/levels.hpp"
+#include "core/study/study.hpp"
 
 namespace squarc {
 
@@ -32,9 +32,6 @@ struct Quality {
 double voxel_index(double value, double size);
 
 // Counts occupied voxels, on the axes and with the sizes of the study's manifest.
-class CoverageEvaluation : public Evaluation {
- public:
-  [[nodiscard]] Quality assess(const Study& study, const SubstratePlan& substrate) const override;
-};
+Quality assess_coverage(const Study& study, const SubstratePlan& substrate);
 
 }  // namespace squarc

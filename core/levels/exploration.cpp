@@ -8,12 +8,14 @@
 #include "core/study/recorder.hpp"
 
 namespace squarc {
+namespace {
 
 // Serves the earliest run that has a candidate ready. A later run starts only when a worker would otherwise wait, so
 // no more populations are in memory than there are workers.
-class SearchExploration::Schedule : public Workload {
+class Schedule : public Workload {
  public:
-  Schedule(const SearchExploration& owner, Study& study) : owner_(owner), pipeline_(owner.pipeline_), recorder_(study) {
+  Schedule(const Pipeline& pipeline, Study& study, const RunControl& control)
+      : pipeline_(pipeline), control_(control), recorder_(study) {
     for (std::size_t substrate = 0; substrate < pipeline_.substrates.size(); ++substrate) {
       const SubstratePlan& plan = pipeline_.manifest.substrates[substrate];
       for (std::size_t run = 0; run < plan.runs; ++run) {
@@ -23,12 +25,12 @@ class SearchExploration::Schedule : public Workload {
         if (stored < plan.evaluations) runs_of(substrate).emplace_back(pipeline_, study, substrate, run, stored);
       }
     }
-    owner_.progress_(done_, total_);
+    control_.progress(done_, total_);
   }
 
   std::optional<Job> take(bool primary) override {
     if (primary && !hardware_runs_.empty()) return take_from(hardware_runs_.begin());
-    for (auto run = simulated_runs_.begin(); run != simulated_runs_.end() && !owner_.stop_; ++run) {
+    for (auto run = simulated_runs_.begin(); run != simulated_runs_.end() && !control_.stop; ++run) {
       if (auto job = take_from(run)) return job;
     }
     return std::nullopt;
@@ -36,12 +38,12 @@ class SearchExploration::Schedule : public Workload {
 
   void deliver(std::uint64_t job, const Bytes& result) override {
     auto [run, record] = std::move(jobs_out_.extract(job).mapped());
-    record.outcome = candidate_outcome(result);
+    take_result(pipeline_, errand_for(*run), result, record);
     run->accept(record);
     recorder_.add(std::move(record));
     if (pipeline_.substrates[run->substrate()].is_hardware()) recorder_.flush();  // never repeat a measurement
     if (run->finished()) runs_of(run->substrate()).erase(run);
-    owner_.progress_(++done_, total_);
+    control_.progress(++done_, total_);
   }
 
   [[nodiscard]] Handler make_handler() const override { return candidate_handler(pipeline_); }
@@ -55,18 +57,19 @@ class SearchExploration::Schedule : public Workload {
     return pipeline_.substrates[substrate].is_hardware() ? hardware_runs_ : simulated_runs_;
   }
 
+  [[nodiscard]] Errand errand_for(const SearchRun& run) const { return {run.substrate(), true, pipeline_.objective}; }
+
   std::optional<Job> take_from(Runs::iterator run) {
-    while (run->between_batches() && !owner_.stop_) run->begin_batch();
-    std::optional<Record> record = owner_.stop_ ? std::nullopt : run->next_candidate();
+    while (run->between_batches() && !control_.stop) run->begin_batch();
+    std::optional<Record> record = control_.stop ? std::nullopt : run->next_candidate();
     if (!record) return std::nullopt;
-    Job job{next_job_++,
-            candidate_request(pipeline_, run->substrate(), record->run, record->evaluation, *record->genome)};
+    Job job{next_job_++, candidate_request(pipeline_, errand_for(*run), *record)};
     jobs_out_.try_emplace(job.id, run, std::move(*record));
     return job;
   }
 
-  const SearchExploration& owner_;
   const Pipeline& pipeline_;
+  const RunControl& control_;
   Recorder recorder_;
   Runs hardware_runs_;
   Runs simulated_runs_;
@@ -76,9 +79,11 @@ class SearchExploration::Schedule : public Workload {
   std::size_t total_ = 0;
 };
 
+}  // namespace
+
 void SearchExploration::explore(Study& study) {
-  Schedule schedule(*this, study);
-  executor_.execute(schedule);
+  Schedule schedule(pipeline_, study, control_);
+  control_.executor.execute(schedule);
   schedule.flush();
 }
 

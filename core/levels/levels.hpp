@@ -12,8 +12,6 @@ namespace squarc {
 
 class Reservoir;
 class Study;
-struct Quality;
-struct SubstratePlan;
 
 // Reservoir in, point out. For one thread and one device.
 class BehaviourSpace {
@@ -39,25 +37,25 @@ class Exploration {
   virtual void explore(Study& study) = 0;
 };
 
-// Level 3: judges a substrate by its records.
+// Level 3: adds the task scores that records lack. Coverage is counted when a study is read (coverage.hpp).
 class Evaluation {
  public:
   virtual ~Evaluation() = default;
-  [[nodiscard]] virtual Quality assess(const Study& study, const SubstratePlan& substrate) const = 0;
+  virtual void score(Study& study) = 0;
 };
 
-// Level 4: fits predictors of task error to the scored records of reference substrates. Nothing implements it yet.
+// Level 4: fits predictors of task error to the scored records of reference substrates.
 class Learning {
  public:
   virtual ~Learning() = default;
   virtual void learn(Study& study) = 0;
 };
 
-// Level 5: predicts the task errors of other substrates' records. Nothing implements it yet.
+// Level 5: predicts the task errors of other substrates' records.
 class Application {
  public:
   virtual ~Application() = default;
-  virtual void apply(const Study& with_predictors, Study& study) = 0;
+  virtual void apply(Study& study) = 0;
 };
 
 }  // namespace squarc

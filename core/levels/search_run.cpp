@@ -21,7 +21,8 @@ void SearchRun::begin_batch() {
   } else {
     axes_ = pipeline_.manifest.positions_of(pipeline_.manifest.search_axes);
     search_ = pipeline_.search.make<Search>();
-    search_->start({plan_.layout, axes_.size(), derive_seed(pipeline_.seed, "search", plan_.name, run_)});
+    search_->start({plan_.layout, axes_.size(), derive_seed(pipeline_.seed, "search", plan_.name, run_),
+                    pipeline_.objective.has_value()});
   }
   batch_start_ += batch_.size();
   batch_.clear();
@@ -60,6 +61,9 @@ void SearchRun::fill_trial(const Record& record) {
   trial.genome = record.genome;
   if (record.outcome.failed()) return;
   for (const std::size_t axis : axes_) trial.behaviour.push_back(record.outcome.values.at(axis));
+  if (const auto task = pipeline_.objective; task && record.scores.at(*task).ok()) {
+    trial.error = record.scores[*task].validation();
+  }
 }
 
 }  // namespace squarc

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,15 +11,36 @@
 #include "core/plugins/component.hpp"
 #include "core/study/manifest.hpp"
 #include "core/substrate/substrate.hpp"
+#include "core/tasks/named_task.hpp"
 
 namespace squarc {
 
-// A pipeline file, checked throughout and ready to run.
+struct LearningPlan {
+  Component predictor;
+  std::vector<std::size_t> train_on{};
+  double clip = 0;
+  double confidence = 0;
+  std::size_t folds = 0;
+  std::string borrowed{};  // in place of those four: the predictor document of another study
+};
+
+struct ApplicationPlan {
+  std::vector<std::size_t> predict;
+  std::size_t shortlist = 0;
+};
+
+// A pipeline file, checked throughout and ready to run. Substrates and tasks go by their places in the manifest.
 struct Pipeline {
   std::uint64_t seed = 0;
-  std::vector<Substrate> substrates;  // in the order of the manifest's
+  std::vector<Substrate> substrates;
+  std::vector<NamedTask> tasks;
   std::unique_ptr<Definition> definition;
   Component search;
+  std::optional<std::size_t> objective;
+  std::vector<std::size_t> scored;
+  std::size_t baseline_taps = 0;
+  std::optional<LearningPlan> learning;
+  std::optional<ApplicationPlan> application;
   Manifest manifest;
 };
 

@@ -12,6 +12,7 @@
 #include "core/pipeline/json_file.hpp"
 #include "core/pipeline/parameters.hpp"
 #include "core/pipeline/schema.hpp"
+#include "embedded/host_parameters.hpp"
 #include "squarc/encoder.hpp"
 #include "squarc/metric.hpp"
 #include "squarc/plugin.hpp"
@@ -90,10 +91,13 @@ Json read_schema(const squarc_component& component, const Place& place) {
     schema_place.fail(std::string("is not a JSON Schema: ") + error.what());
   }
   if (!schema.contains("properties")) schema["properties"] = Json::object();
-  if (component.kind == std::string_view(Metric::kind)) {
-    schema["properties"]["name"] = {{"type", "string"},
-                                    {"pattern", "^[A-Za-z][A-Za-z0-9_]*$"},
-                                    {"description", "Renames its value, so that one metric can be used twice"}};
+  // The host reads these. A component's own entry for one, such as another default, wins.
+  static const Json host_parameters = Json::parse(embedded::host_parameters);
+  const Json added = host_parameters.value(component.kind, Json::object());
+  for (const auto& [name, property] : added.items()) {
+    Json merged = property;
+    merged.update(schema["properties"].value(name, Json::object()));
+    schema["properties"][name] = std::move(merged);
   }
   return schema;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "core/pipeline/json_file.hpp"
@@ -10,23 +11,68 @@
 namespace squarc {
 namespace {
 
-Component resolve_inline(const Json& value, const std::string& kind, const Catalogue& catalogue, const Place& place) {
-  const Json type = value.is_object() ? value.value("type", Json()) : value;
-  if (!type.is_string()) {
-    place.fail(fmt::format(R"(found {}; allowed: a {}'s name, or an object with that name as its "type". )"
-                           "`squarc plugins` lists the names.",
-                           quote(value), kind));
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_depth = 16;  // also ends a file that names itself
+
+struct Resolver {
+  const Catalogue& catalogue;
+  fs::path folder;
+  std::size_t depth = 0;
+
+  [[nodiscard]] Component resolve(const Json& value, const std::string& kind, const Place& place) const {
+    if (depth > most_depth) place.fail(fmt::format("components may nest at most {} deep.", most_depth));
+    if (!value.contains("file") || value.contains("type")) return resolve_inline(value, kind, place);
+    resolve_parameters(value, {{"properties", {{"file", {{"type", "string"}}}}}}, place);
+    const fs::path path = folder / value.at("file").get<std::string>();
+    const Json content = (place / "file").blame([&] { return read_json_file(path); });
+    return Resolver{catalogue, path.parent_path(), depth}.resolve_inline(content, kind, {path.string()});
   }
-  std::vector<std::string> known;
-  for (const auto& [name, entry] : catalogue.entries()) {
-    if (entry.kind == kind) known.push_back(name);
+
+  [[nodiscard]] Component resolve_inline(const Json& value, const std::string& kind, const Place& place) const {
+    Component component{&find_entry(value, kind, place), nullptr, place};
+    Json parameters = value.is_object() ? value : Json::object();
+    parameters.erase("type");
+    parameters = resolve_parameters(parameters, *component.entry->schema, place);
+    for (const auto& [name, parameter] : parameters.items()) {
+      const Json& schema = component.entry->schema->at("properties").at(name);
+      if (schema.contains("component")) {
+        const Resolver inner{catalogue, folder, depth + 1};
+        component.parts.push_back(inner.resolve(parameter, schema.at("component"), place / name));
+        parameter = component.parts.back().written_out();
+      } else if (schema.value("format", "") == "path" && parameter.is_string()) {
+        parameter = component.files.emplace_back(find_file(parameter, place / name));
+      }
+    }
+    component.parameters = std::make_shared<const Json>(std::move(parameters));
+    return component;
   }
-  require_known(type, known, kind, value.is_object() ? place / "type" : place);
-  const CatalogueEntry& entry = catalogue.entries().at(type);
-  Json parameters = value.is_object() ? value : Json::object();
-  parameters.erase("type");
-  return {&entry, std::make_shared<const Json>(resolve_parameters(parameters, *entry.schema, place)), place};
-}
+
+  [[nodiscard]] const CatalogueEntry& find_entry(const Json& value, const std::string& kind, const Place& place) const {
+    const Json type = value.is_object() ? value.value("type", Json()) : value;
+    if (!type.is_string()) {
+      place.fail(fmt::format(R"(found {}; allowed: a {}'s name, or an object with that name as its "type". )"
+                             "`squarc plugins` lists the names.",
+                             quote(value), kind));
+    }
+    std::vector<std::string> known;
+    for (const auto& [name, entry] : catalogue.entries()) {
+      if (entry.kind == kind) known.push_back(name);
+    }
+    require_known(type, known, kind, value.is_object() ? place / "type" : place);
+    return catalogue.entries().at(type);
+  }
+
+  [[nodiscard]] std::string find_file(const std::string& name, const Place& place) const {
+    const fs::path path = fs::absolute(folder / "." / name);
+    std::error_code error;
+    if (!fs::is_regular_file(path, error)) {
+      place.fail(fmt::format("there is no file {}. A path is relative to the file that gives it.",
+                             path.lexically_normal().string()));
+    }
+    return fs::canonical(path);
+  }
+};
 
 }  // namespace
 
@@ -36,12 +82,14 @@ Json Component::written_out() const {
   return component;
 }
 
+const Component* Component::part(const std::string& kind) const {
+  const auto found = std::ranges::find(parts, kind, [](const Component& part) { return part.entry->kind; });
+  return found == parts.end() ? nullptr : &*found;
+}
+
 Component resolve_component(const Json& value, const std::string& kind, const Catalogue& catalogue, const Place& place,
-                            const std::filesystem::path& folder) {
-  if (!value.contains("file") || value.contains("type")) return resolve_inline(value, kind, catalogue, place);
-  resolve_parameters(value, {{"properties", {{"file", {{"type", "string"}}}}}}, place);
-  const std::filesystem::path path = folder / value.at("file").get<std::string>();
-  return resolve_inline((place / "file").blame([&] { return read_json_file(path); }), kind, catalogue, {path.string()});
+                            const fs::path& folder) {
+  return Resolver{catalogue, folder}.resolve(value, kind, place);
 }
 
 }  // namespace squarc

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "core/pipeline/json_file.hpp"
@@ -14,18 +15,10 @@ namespace squarc {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ComponentBuild, version, platform)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CurveInfo, value, x, y)
 
-void to_json(nlohmann::json& json, const GenomeLayout& layout) { json = layout.blocks; }
-
-void from_json(const nlohmann::json& json, GenomeLayout& layout) {
-  for (GeneBlock block : json) {
-    for (const std::size_t length : block.shape) block.size *= length;
-    layout.add(std::move(block));
-  }
-}
-
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TaskPlan, name, measure, extra_names, notes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SubstratePlan, name, channels, layout, runs, evaluations)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, components, substrates, values, curves, search_axes, coverage_axes,
-                                   voxel_sizes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Manifest, components, checksums, substrates, tasks, values, channel_counts, curves,
+                                   search_axes, coverage_axes, voxel_sizes)
 
 namespace {
 
@@ -72,6 +65,15 @@ std::string changed_plugin(const Manifest& stored, const Manifest& wanted, const
   return stored.values == wanted.values ? "" : "the metrics now give other values than the study has";
 }
 
+template <class Rename>
+void rename_files(Json& value, const std::map<std::string, std::string>& checksums, const Rename& rename) {
+  if (value.is_structured()) {
+    for (Json& item : value) rename_files(item, checksums, rename);
+  } else if (const auto file = value.is_string() ? checksums.find(value) : checksums.end(); file != checksums.end()) {
+    value = rename(file->first, file->second);
+  }
+}
+
 }  // namespace
 
 std::vector<std::size_t> Manifest::positions_of(const std::vector<std::string>& names) const {
@@ -79,6 +81,23 @@ std::vector<std::size_t> Manifest::positions_of(const std::vector<std::string>& 
   positions.reserve(names.size());
   for (const std::string& name : names) positions.push_back(std::ranges::find(values, name) - values.begin());
   return positions;
+}
+
+std::size_t Manifest::task_position(const std::string& name) const {
+  return std::ranges::find(tasks, name, &TaskPlan::name) - tasks.begin();
+}
+
+Json Manifest::by_content() const {
+  Json copy = *pipeline;
+  rename_files(copy, checksums, [](const auto& /*path*/, const auto& sum) { return "a file with checksum " + sum; });
+  return copy;
+}
+
+Json Manifest::without_folders() const {
+  Json copy = *pipeline;
+  rename_files(copy, checksums,
+               [](const std::filesystem::path& path, const auto& /*sum*/) { return path.filename().string(); });
+  return copy;
 }
 
 std::string Manifest::to_text() const {
@@ -96,17 +115,22 @@ Manifest Manifest::from_text(const std::string& text) {
   return manifest;
 }
 
-std::string find_contradiction(const Manifest& stored, const Manifest& wanted, const std::set<std::string>& measured) {
+std::string find_difference(const Json& stored, const Json& wanted, const std::string& pointer) {
+  const Json::json_pointer place(pointer);
+  const auto part = [&](const Json& pipeline) { return pipeline.contains(place) ? pipeline.at(place) : Json(); };
+  return first_difference(part(stored), part(wanted), {"", pointer});
+}
+
+std::string find_contradiction(const Manifest& stored, const Manifest& wanted, const std::set<std::string>& measured,
+                               const std::set<std::string>& scored) {
   if (measured.empty()) return "";
-  const Json& before = *stored.pipeline;
-  const Json& now = *wanted.pipeline;
-  std::vector<std::string> binding{"/seed", "/definition", "/exploration/search"};
+  const Json before = stored.by_content();
+  const Json now = wanted.by_content();
+  std::vector<std::string> binding{"/seed", "/definition", "/exploration/objective", "/exploration/search"};
   for (const std::string& name : measured) binding.push_back((Place{} / "substrates" / name).pointer);
-  for (const std::string& text : binding) {
-    const Json::json_pointer pointer(text);
-    std::string found =
-        first_difference(before.at(pointer), now.contains(pointer) ? now.at(pointer) : Json(), {"", text});
-    if (!found.empty()) return found;
+  for (const std::string& name : scored) binding.push_back((Place{} / "tasks" / name).pointer);
+  for (const std::string& pointer : binding) {
+    if (std::string found = find_difference(before, now, pointer); !found.empty()) return found;
   }
   for (const char* budget : {"/exploration/evaluations", "/exploration/runs"}) {
     const Json::json_pointer pointer(budget);

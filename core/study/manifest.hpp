@@ -31,12 +31,22 @@ struct CurveInfo {
   std::string y;
 };
 
+struct TaskPlan {
+  std::string name;
+  std::string measure;
+  std::vector<std::string> extra_names;
+  std::vector<std::string> notes;
+};
+
 // All that is needed to read a study's records without its plugins.
 struct Manifest {
   std::shared_ptr<const Json> pipeline;  // with every default
   std::map<std::string, ComponentBuild> components;
+  std::map<std::string, std::string> checksums;  // of the files that components read, by absolute path
   std::vector<SubstratePlan> substrates;
+  std::vector<TaskPlan> tasks;  // the pipeline's, then those that only another study's predictor knows
   std::vector<std::string> values;
+  std::vector<std::string> channel_counts;  // those of the values that count channels
   std::vector<CurveInfo> curves;
   std::vector<std::string> search_axes;
   std::vector<std::string> coverage_axes;
@@ -44,12 +54,22 @@ struct Manifest {
 
   // Where these names stand in `values`.
   [[nodiscard]] std::vector<std::size_t> positions_of(const std::vector<std::string>& names) const;
+  [[nodiscard]] std::size_t task_position(const std::string& name) const;
+
+  // The pipeline with a file's checksum in place of its path, so that moving it changes nothing and editing it does.
+  [[nodiscard]] Json by_content() const;
+  // The pipeline with a file's name in place of its path, for pages that get published.
+  [[nodiscard]] Json without_folders() const;
 
   [[nodiscard]] std::string to_text() const;
   static Manifest from_text(const std::string& text);
 };
 
-// How `wanted` would change the meaning of the records that `stored` has for the `measured` substrates; or "".
-std::string find_contradiction(const Manifest& stored, const Manifest& wanted, const std::set<std::string>& measured);
+// The first place under `pointer` where a study's pipeline and another differ, in words; or "".
+std::string find_difference(const Json& stored, const Json& wanted, const std::string& pointer);
+
+// How `wanted` would change the meaning of what `stored` has of the `measured` substrates and `scored` tasks; or "".
+std::string find_contradiction(const Manifest& stored, const Manifest& wanted, const std::set<std::string>& measured,
+                               const std::set<std::string>& scored);
 
 }  // namespace squarc

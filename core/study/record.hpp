@@ -1,7 +1,9 @@
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,12 +20,42 @@ struct Outcome {
   [[nodiscard]] bool failed() const { return !failure.empty(); }
 };
 
+// Has a failure or values; neither if the record was not scored.
+struct TaskScore {
+  std::string failure;
+  std::vector<double> values;  // the validation error, the test error, then the task's extras
+
+  [[nodiscard]] bool ok() const { return !values.empty(); }
+  [[nodiscard]] bool tried() const { return ok() || !failure.empty(); }
+  [[nodiscard]] double validation() const { return values.at(0); }
+  [[nodiscard]] double test() const { return values.at(1); }
+};
+
+// Of a test error.
+struct Prediction {
+  double error = 0;
+  double low = 0;
+  double high = 0;
+  bool outside = false;  // the behaviour is unlike those that the predictor was trained on
+};
+
+struct RecordKey {
+  std::size_t run = 0;
+  std::size_t evaluation = 0;
+
+  auto operator<=>(const RecordKey&) const = default;
+};
+
 struct Record {
   std::string substrate;
   std::size_t run = 0;
   std::size_t evaluation = 0;
-  std::shared_ptr<const Genome> genome;
+  std::shared_ptr<const Genome> genome;  // null in a record that only adds scores or predictions to a stored one
   Outcome outcome;
+  std::vector<TaskScore> scores{};  // these two are in the order of Manifest::tasks
+  std::vector<std::optional<Prediction>> predictions{};
+
+  [[nodiscard]] RecordKey key() const { return {run, evaluation}; }
 };
 
 }  // namespace squarc

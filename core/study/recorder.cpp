@@ -21,7 +21,7 @@ Recorder::~Recorder() {
 
 void Recorder::add(Record record) {
   std::unique_lock lock(mutex_);
-  waiting_bytes_ += sizeof(Record) + (record.genome->arrays.size() * sizeof(float));
+  waiting_bytes_ += sizeof(Record) + (record.genome ? record.genome->arrays.size() * sizeof(float) : 0);
   waiting_.push_back(std::move(record));
   ++added_;
   if (waiting_bytes_ > most_waiting_bytes) {

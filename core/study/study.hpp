@@ -20,6 +20,11 @@ class Database;
 
 namespace squarc {
 
+struct RecordQuery;
+
+// The document that describes the stored predictions, and goes when they do.
+inline constexpr const char* application_document = "application";
+
 // A study folder and its database (docs/studies.md has the format). Safe to use from several threads.
 class Study {
  public:
@@ -44,12 +49,25 @@ class Study {
   // The stored ones of `count` evaluations from `first`, whole.
   [[nodiscard]] std::vector<Record> load(const std::string& substrate, std::size_t run, std::size_t first,
                                          std::size_t count) const;
+  // Whole records from `first` on that have a behaviour and have not been scored on the task.
+  [[nodiscard]] std::vector<Record> load_unscored(const std::string& substrate, const std::string& task,
+                                                  RecordKey first, std::size_t most) const;
   // By run, then evaluation. Their genomes lack the arrays.
   void for_each_record(const std::string& substrate, const std::function<void(const Record&)>& visit) const;
 
+  // JSON text, or "" if there is none of that name.
+  [[nodiscard]] std::string document(const std::string& name) const;
+  void store_document(const std::string& name, const std::string& json);
+  // A changed pipeline does this too, so that no prediction outlives what it was made from.
+  void forget_predictions();
+
  private:
   // Whether it holds a study, rather than nothing yet.
-  bool open_database(bool create);
+  bool open_database(bool may_create);
+  void create();
+  void extend();
+  void read(const RecordQuery& wanted, const std::function<void(Record&)>& visit) const;
+  [[nodiscard]] std::vector<Record> collect(const RecordQuery& wanted) const;
 
   std::filesystem::path folder_;
   FileLock lock_;

@@ -69,6 +69,23 @@ void copy_checked(const std::vector<Gene>& genes, const GeneBlock& block, double
   std::ranges::copy(source, values);
 }
 
+Json gene_json(const GeneBlock& block, double value) {
+  if (block.type == GeneType::categorical && block.is_scalar())
+    return block.choices.at(static_cast<std::size_t>(value));
+  const bool whole = block.type != GeneType::real && block.type != GeneType::log;
+  return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+Json nest(const GeneBlock& block, std::span<const float> values, std::span<const std::size_t> shape) {
+  if (shape.empty()) return gene_json(block, values.front());
+  Json list = Json::array();
+  const std::size_t stride = values.size() / shape.front();
+  for (std::size_t first = 0; first < values.size(); first += stride) {
+    list.push_back(nest(block, values.subspan(first, stride), shape.subspan(1)));
+  }
+  return list;
+}
+
 }  // namespace
 
 GeneBinding::GeneBinding(const Json& genes, const Json& parameters, const Place& place) {
@@ -126,6 +143,15 @@ void GeneBinding::express(const Genome& genome, std::span<double> values) const 
       copy_checked(genome.arrays, block, &values[positions_[index]]);
     }
   }
+}
+
+Json with_genes_fixed(Json component, const GenomeLayout& layout, const Genome& genome) {
+  for (const GeneBlock& block : layout.blocks) {
+    component[Json::json_pointer('/' + block.name)] =
+        block.is_scalar() ? gene_json(block, genome.scalars.at(block.offset))
+                          : nest(block, std::span(genome.arrays).subspan(block.offset, block.size), block.shape);
+  }
+  return component;
 }
 
 }  // namespace squarc

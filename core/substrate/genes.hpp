@@ -31,4 +31,7 @@ class GeneBinding {
   std::vector<double> values_;
 };
 
+// A component with the genome's values as its parameters.
+Json with_genes_fixed(Json component, const GenomeLayout& layout, const Genome& genome);
+
 }  // namespace squarc

@@ -18,6 +18,7 @@ class Reservoir {
   Reservoir(const Reservoir&) = delete;
   Reservoir& operator=(const Reservoir&) = delete;
 
+  [[nodiscard]] const Substrate& substrate() const { return substrate_; }
   [[nodiscard]] std::size_t inputs() const { return inputs_; }
 
   void configure(const Genome& genome, std::uint64_t noise_seed, std::uint64_t evaluation);

@@ -29,12 +29,11 @@ std::vector<const Column*> chosen_columns(const tables::Table& table, const std:
   return columns;
 }
 
-Matrix copy_values(const tables::Table& table, const std::vector<const Column*>& columns) {
+Matrix copy_values(const tables::Table& table, const std::vector<const Column*>& columns, const char* cure_for_text) {
   Matrix matrix;
   for (std::size_t index = 0; index < columns.size(); ++index) {
-    const std::vector<double> values =
-        table.values(*columns[index], columns[index]->is_text() ? R"(If it holds classes, add "classes": true.)"
-                                                                : "Correct the cell or delete the row.");
+    const std::vector<double> values = table.values(
+        *columns[index], columns[index]->is_text() ? cure_for_text : "Correct the cell or delete the row.");
     matrix.resize(values.size(), columns.size());
     for (std::size_t row = 0; row < values.size(); ++row) matrix(row, index) = values[row];
   }
@@ -42,6 +41,20 @@ Matrix copy_values(const tables::Table& table, const std::vector<const Column*>&
 }
 
 }  // namespace
+
+Matrix read_named_columns(const std::filesystem::path& path, const std::vector<std::string>& names) {
+  const tables::TextFile file(path);
+  const tables::Header header = tables::find_header(file, plain_name(names));
+  const tables::Table table(file, header, tables::match_columns(file, header, "the input", names));
+  std::vector<const Column*> columns;
+  for (const std::string& name : names) {
+    const std::vector<bool> matches = tables::match_columns(file, header, "the input", {name});
+    if (std::ranges::count(matches, true) > 1) file.fail("several columns match '" + name + "'. Keep one.");
+    columns.push_back(
+        &*std::ranges::find_if(table.columns(), [&](const Column& column) { return matches[column.position]; }));
+  }
+  return copy_values(table, columns, "Correct the cell or delete the row.");
+}
 
 Samples read_samples(const std::filesystem::path& path, const SampleSelection& selection) {
   const tables::TextFile file(path);
@@ -68,7 +81,7 @@ Samples read_samples(const std::filesystem::path& path, const SampleSelection& s
   if (selection.labels) {
     samples.labels = table.labels(*targets[0]);
   } else {
-    samples.targets = copy_values(table, targets);
+    samples.targets = copy_values(table, targets, R"(If it holds classes, add "classes": true.)");
   }
   samples.inputs = table.take_values(inputs, "Correct the cell, delete the row, or leave the column out of 'inputs'.");
   return samples;

@@ -28,11 +28,29 @@ struct MeasureOptions {
   bool json = false;
 };
 
+struct SimulateOptions {
+  std::string substrate;
+  std::string input;
+  std::string readout;
+  std::uint64_t seed = 1;
+};
+
+// Exactly one of `best`, `near` and `record` is given.
+struct PickOptions {
+  std::string folder;
+  std::string substrate;
+  std::string best;
+  std::vector<std::string> near;
+  std::vector<std::size_t> record;  // run and evaluation
+  std::string readout;
+};
+
 void run(const PipelineOptions& options, const std::string& folder);
 void report(const std::string& folder);
 void validate(const PipelineOptions& options);
 void measure(const MeasureOptions& options);
-void simulate(const std::string& substrate_file, const std::string& input_file, std::uint64_t seed);
+void simulate(const SimulateOptions& options);
+void pick(const PickOptions& options);
 void export_study(const std::string& folder);
 
 // All components, or the one named.

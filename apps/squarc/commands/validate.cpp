@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "apps/squarc/commands/commands.hpp"
+#include "apps/squarc/report/task_summary.hpp"
 #include "apps/squarc/terminal/output.hpp"
 #include "core/levels/candidate_job.hpp"
 #include "core/study/study.hpp"
@@ -19,8 +21,13 @@ double seconds_per_evaluation(const Pipeline& pipeline, std::size_t substrate) {
   double total = 0;
   while (times.size() < 20 && total < 0.25) {
     const auto start = std::chrono::steady_clock::now();
-    const Genome genome = random_genome(pipeline.substrates[substrate].layout(), random);
-    handler(candidate_request(pipeline, substrate, 0, times.size(), genome));
+    const auto genome = std::make_shared<const Genome>(random_genome(pipeline.substrates[substrate].layout(), random));
+    const Record candidate{"", 0, times.size(), genome, {}};
+    handler(candidate_request(pipeline, {substrate}, candidate));
+    for (std::size_t task = 0; task < pipeline.tasks.size(); ++task) {
+      if (task != pipeline.objective && !std::ranges::binary_search(pipeline.scored, substrate)) continue;
+      handler(candidate_request(pipeline, {substrate, false, task}, candidate));
+    }
     total += times.emplace_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
   // The first one also opens the substrate.
@@ -36,6 +43,7 @@ std::string size_text(double bytes) {
 void validate(const PipelineOptions& options) {
   Catalogue catalogue = Catalogue::installed();
   const Pipeline pipeline = read_pipeline(options.file, options.overrides, catalogue);
+  print_task_notes(pipeline.manifest);
   TextRows rows{{"substrate", "channels", "genes", "evaluations", "disk", "time"}};
   double all_seconds = 0;
   double all_bytes = 0;
@@ -49,7 +57,8 @@ void validate(const PipelineOptions& options) {
     std::string time;
     if (substrate.is_hardware()) {
       has_hardware = true;
-      time = fmt::format("hardware: {} input steps each", pipeline.definition->space_for(substrate.device())->steps());
+      time = fmt::format("hardware: {} input steps for each behaviour",
+                         pipeline.definition->space_for(substrate.device())->steps());
     } else {
       const double seconds = seconds_per_evaluation(pipeline, index) * evaluations / options.threads;
       all_seconds += seconds;

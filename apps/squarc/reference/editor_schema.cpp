@@ -9,12 +9,16 @@ namespace {
 
 Json pair(const char* key, Json value) { return Json::object({{key, std::move(value)}}); }
 
+Json any(const std::string& kind) { return pair("$ref", "#/definitions/" + kind); }
+
 // Spells out what our own reading implies: objects are closed, and a searchable parameter may be a range.
 Json standard(Json schema) {
   if (schema.contains("properties")) {
     schema["type"] = "object";
     schema["additionalProperties"] = false;
     for (Json& property : schema["properties"]) property = standard(property);
+  } else if (schema.contains("component")) {
+    schema["allOf"].push_back(any(schema["component"]));
   } else if (is_searchable(schema)) {
     const Json bound = bound_schema(schema);
     if (!schema["type"].is_array()) schema["type"] = Json::array({bound["type"]});
@@ -43,11 +47,12 @@ Json editor_schema(const Catalogue& catalogue) {
     forms.push_back({{"const", name}, {"description", entry.description}});
     forms.push_back(std::move(object));
   }
-  const auto any = [](const std::string& kind) { return pair("$ref", "#/definitions/" + kind); };
   Json& sections = schema["properties"];
   sections["substrates"]["additionalProperties"] = any("substrate");
   sections["definition"]["properties"]["metrics"]["items"] = any("metric");
   sections["exploration"]["properties"]["search"]["allOf"].push_back(any("search"));
+  sections["tasks"]["additionalProperties"] = any("task");
+  sections["learning"]["properties"]["predictor"]["allOf"].push_back(any("predictor"));
   schema["definitions"] = std::move(definitions);
   return schema;
 }

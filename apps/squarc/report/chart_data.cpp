@@ -1,6 +1,9 @@
 #include "apps/squarc/report/chart_data.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/substrate/gene_json.hpp"
@@ -29,31 +32,51 @@ std::size_t points_each(const std::vector<Quality>& qualities) {
 // An even sample, by column.
 class Points {
  public:
-  Points(std::size_t total, std::size_t wanted, std::size_t values, std::size_t genes)
-      : total_(total), wanted_(wanted), values_(values), genes_(genes) {}
+  Points(std::size_t total, std::size_t wanted, const Manifest& manifest, std::size_t genes)
+      : total_(total),
+        wanted_(wanted),
+        values_(manifest.values.size()),
+        genes_(genes),
+        errors_(manifest.tasks.size()),
+        predicted_(errors_.size()) {}
 
   void offer(const Record& record) {
     if (runs_.size() * total_ > seen_++ * wanted_) return;
     runs_.push_back(record.run);
     evaluations_.push_back(record.evaluation);
-    for (std::size_t index = 0; index < values_.size(); ++index)
-      values_[index].push_back(record.outcome.values.at(index));
-    for (std::size_t index = 0; index < genes_.size(); ++index)
-      genes_[index].push_back(record.genome->scalars.at(index));
+    append(values_, record.outcome.values);
+    append(genes_, record.genome->scalars);
+    for (std::size_t task = 0; task < errors_.size(); ++task) {
+      errors_[task].push_back(record.scores[task].ok() ? shortened(record.scores[task].test()) : NAN);
+      predicted_[task].push_back(shortened(record.predictions[task].value_or(Prediction{NAN}).error));
+    }
   }
 
+  // NaN is written as null.
   [[nodiscard]] Json json() const {
-    return {{"run", runs_}, {"evaluation", evaluations_}, {"values", values_}, {"genes", genes_}};
+    return {{"run", runs_},    {"evaluation", evaluations_}, {"values", values_},
+            {"genes", genes_}, {"errors", errors_},          {"predicted", predicted_}};
   }
 
  private:
+  using Columns = std::vector<std::vector<double>>;
+
+  static void append(Columns& columns, const std::vector<double>& row) {
+    for (std::size_t index = 0; index < columns.size(); ++index) columns[index].push_back(row.at(index));
+  }
+
+  // To four digits, which is a quarter of the text.
+  static double shortened(double value) { return std::strtod(fmt::format("{:.4g}", value).c_str(), nullptr); }
+
   std::size_t total_;
   std::size_t wanted_;
   std::size_t seen_ = 0;
   std::vector<std::size_t> runs_;
   std::vector<std::size_t> evaluations_;
-  std::vector<std::vector<double>> values_;
-  std::vector<std::vector<double>> genes_;
+  Columns values_;
+  Columns genes_;
+  Columns errors_;  // the test errors; these two by task
+  Columns predicted_;
 };
 
 // For each metric with a curve, that of the candidate with the highest value.
@@ -91,16 +114,35 @@ class BestCurves {
   std::vector<std::size_t> positions_;
 };
 
+// For each task: each run's records so far as [evaluation, validation error, test error], and the winner's figures.
+Json task_data(const Study& study, const SubstratePlan& plan, const std::vector<Performance>& performances) {
+  Json tasks = Json::array();
+  for (const Performance& performance : performances) {
+    Json runs = Json::array();
+    for (const auto& leaders : performance.leaders) {
+      Json& steps = runs.emplace_back(Json::array());
+      for (const Winner& leader : leaders)
+        steps.push_back({leader.evaluation, leader.score.validation(), leader.score.test()});
+    }
+    const Winner* best = performance.best();
+    const Json showcase =
+        best ? showcase_of(study, plan.name, study.manifest().tasks[tasks.size()].name, *best) : Json();
+    tasks.push_back(
+        {{"leaders", runs}, {"figures", showcase.contains("figures") ? showcase["figures"] : Json::array()}});
+  }
+  return tasks;
+}
+
 }  // namespace
 
-Json chart_data(const Study& study, const std::vector<Quality>& qualities) {
+Json chart_data(const Study& study, const std::vector<Quality>& qualities, const Performances& performances) {
   const Manifest& manifest = study.manifest();
   const std::size_t wanted = points_each(qualities);
   Json substrates = Json::array();
   for (std::size_t index = 0; index < qualities.size(); ++index) {
     const SubstratePlan& plan = manifest.substrates[index];
     const Quality& quality = qualities[index];
-    Points points(measured(quality), wanted, manifest.values.size(), plan.layout.scalar_count);
+    Points points(measured(quality), wanted, manifest, plan.layout.scalar_count);
     BestCurves curves(manifest);
     study.for_each_record(plan.name, [&](const Record& record) {
       if (record.outcome.failed()) return;
@@ -114,7 +156,8 @@ Json chart_data(const Study& study, const std::vector<Quality>& qualities) {
                           {"measured", measured(quality)},
                           {"points", points.json()},
                           {"progress", {{"evaluations", quality.marks}, {"coverage", quality.progress}}},
-                          {"curves", curves.json()}});
+                          {"curves", curves.json()},
+                          {"tasks", task_data(study, plan, performances[index])}});
   }
   return substrates;
 }

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include <boost/algorithm/string/replace.hpp>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "apps/squarc/report/chart_data.hpp"
 #include "apps/squarc/report/summary.hpp"
+#include "apps/squarc/report/task_summary.hpp"
+#include "apps/squarc/terminal/output.hpp"
 #include "embedded/chart_js.hpp"
 #include "embedded/page_html.hpp"
 #include "embedded/page_script.hpp"
@@ -30,36 +31,26 @@ std::string page(const Json& data) {
   return html;
 }
 
-// Through a rename, so that a full disk or a kill leaves the old file whole.
-void replace_file(const fs::path& path, const std::string& text) {
-  const fs::path draft = path.string() + ".new";
-  std::ofstream file(draft, std::ios::binary);
-  file << text;
-  file.close();
-  if (!file) {
-    const std::string reason = std::generic_category().message(errno);
-    std::error_code ignored;
-    fs::remove(draft, ignored);
-    throw std::runtime_error(fmt::format("cannot write {}: {}. The study is safe: mend that, and run `squarc report`.",
-                                         path.string(), reason));
-  }
-  fs::rename(draft, path);
-}
-
 }  // namespace
 
 void publish(const Study& study) {
   const Manifest& manifest = study.manifest();
   std::vector<Quality> qualities;
-  qualities.reserve(manifest.substrates.size());
-  for (const SubstratePlan& plan : manifest.substrates) qualities.push_back(CoverageEvaluation().assess(study, plan));
-  const Json summary = summarise(manifest, qualities);
+  Performances performances;
+  for (const SubstratePlan& plan : manifest.substrates) {
+    qualities.push_back(assess_coverage(study, plan));
+    performances.push_back(assess_tasks(study, plan));
+  }
+  Json summary = summarise(manifest, qualities);
+  summarise_tasks(study, performances, summary);
   const fs::path report = study.folder() / "report.html";
   replace_file(study.folder() / "summary.json", dump(summary, 2) + '\n');
-  replace_file(report,
-               page({{"summary", summary}, {"values", manifest.values}, {"substrates", chart_data(study, qualities)}}));
+  replace_file(report, page({{"summary", summary},
+                             {"values", manifest.values},
+                             {"substrates", chart_data(study, qualities, performances)}}));
   print_ranking(summary);
-  fmt::print("Report: {}\n", report.string());
+  print_tasks(summary);
+  fmt::print("\nReport: {}\n", report.string());
 }
 
 }  // namespace squarc

@@ -13,15 +13,6 @@ namespace {
 
 constexpr std::size_t most_reasons = 10;
 
-Json commonest_failures(const Quality& quality) {
-  std::vector<std::pair<std::string, std::size_t>> failures(quality.failures.begin(), quality.failures.end());
-  std::ranges::stable_sort(failures, std::greater<>(), [](const auto& failure) { return failure.second; });
-  failures.resize(std::min(failures.size(), most_reasons));
-  Json listed = Json::array();
-  for (const auto& [reason, count] : failures) listed.push_back({{"reason", reason}, {"count", count}});
-  return listed;
-}
-
 Json ranking_entry(const Manifest& manifest, const SubstratePlan& plan, const Quality& quality, std::size_t rank) {
   const auto [least, most] =
       quality.coverage.empty() ? std::ranges::minmax_result<std::size_t>{} : std::ranges::minmax(quality.coverage);
@@ -43,10 +34,19 @@ Json ranking_entry(const Manifest& manifest, const SubstratePlan& plan, const Qu
             {"runs", quality.coverage},
             {"all_runs", quality.coverage_of_all_runs}}},
           {"ranges", ranges},
-          {"failures", commonest_failures(quality)}};
+          {"failures", commonest(quality.failures)}};
 }
 
 }  // namespace
+
+Json commonest(const std::map<std::string, std::size_t>& counts) {
+  std::vector<std::pair<std::string, std::size_t>> failures(counts.begin(), counts.end());
+  std::ranges::stable_sort(failures, std::greater<>(), [](const auto& failure) { return failure.second; });
+  failures.resize(std::min(failures.size(), most_reasons));
+  Json listed = Json::array();
+  for (const auto& [reason, count] : failures) listed.push_back({{"reason", reason}, {"count", count}});
+  return listed;
+}
 
 Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) {
   std::vector<std::size_t> order(qualities.size());
@@ -71,9 +71,13 @@ Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) 
   for (const auto& [name, build] : manifest.components) {
     components[name] = {{"version", build.version}, {"platform", build.platform}};
   }
-  return {{"version", SQUARC_VERSION},     {"complete", complete},          {"axes", manifest.coverage_axes},
-          {"voxel_size", voxel_size},      {"ranking", std::move(ranking)}, {"components", components},
-          {"pipeline", *manifest.pipeline}};
+  return {{"version", SQUARC_VERSION},
+          {"complete", complete},
+          {"axes", manifest.coverage_axes},
+          {"voxel_size", voxel_size},
+          {"ranking", std::move(ranking)},
+          {"components", components},
+          {"pipeline", manifest.without_folders()}};
 }
 
 void print_ranking(const Json& summary) {

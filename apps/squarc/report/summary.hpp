@@ -10,6 +10,9 @@ namespace squarc {
 // As in schemas/summary.schema.json. `qualities` follow the manifest's substrates.
 Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities);
 
+// The commonest reasons of failure, with their counts.
+Json commonest(const std::map<std::string, std::size_t>& counts);
+
 void print_ranking(const Json& summary);
 
 }  // namespace squarc

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <system_error>
 
 namespace squarc {
@@ -63,6 +64,21 @@ void CsvWriter::end_row() {
   line_.back() = '\n';
   if (std::fwrite(line_.data(), 1, line_.size(), stdout) < line_.size()) finish_output();
   line_.clear();
+}
+
+void replace_file(const std::filesystem::path& path, const std::string& text) {
+  const std::filesystem::path draft = path.string() + ".new";
+  std::ofstream file(draft, std::ios::binary);
+  file << text;
+  file.close();
+  if (!file) {
+    const std::string reason = std::generic_category().message(errno);
+    std::error_code ignored;
+    std::filesystem::remove(draft, ignored);
+    throw std::runtime_error(fmt::format(
+        "cannot write {}: {}. The study is safe: mend that, and run the command again.", path.string(), reason));
+  }
+  std::filesystem::rename(draft, path);
 }
 
 void finish_output() {

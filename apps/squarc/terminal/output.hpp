@@ -1,6 +1,7 @@
-// Results on standard output.
+// Results, on standard output and in files.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,9 @@ class CsvWriter {
  private:
   std::string line_;
 };
+
+// Through a rename, so that a full disk or a kill leaves the old file whole.
+void replace_file(const std::filesystem::path& path, const std::string& text);
 
 // Throws if something that was printed did not reach its file.
 void finish_output();

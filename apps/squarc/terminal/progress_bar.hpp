@@ -9,7 +9,8 @@ namespace squarc {
 // On standard error, and only if that is a terminal.
 class ProgressBar {
  public:
-  ProgressBar();
+  // `unit` names what is counted.
+  explicit ProgressBar(const char* unit);
   ~ProgressBar();
 
   void show(std::size_t done, std::size_t total);
@@ -20,6 +21,7 @@ class ProgressBar {
     std::size_t done;
   };
 
+  const char* unit_;
   bool on_terminal_;
   std::deque<Sample> recent_;  // substrates differ in speed, so the time left follows the recent rate
 };

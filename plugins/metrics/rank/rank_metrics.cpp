@@ -55,6 +55,8 @@ class RankMetric : public squarc::Metric {
         rows_per_channel_(parameters.at("rows_per_channel")),
         stream_steps_(parameters.at("stream_steps")) {}
 
+  [[nodiscard]] bool counts_channels() const override { return true; }
+
   [[nodiscard]] std::unique_ptr<squarc::Assay> prepare(const Device& device, std::uint64_t seed) const override {
     Random random(seed);
     const std::size_t rows = std::max(min_rows_, rows_per_channel_ * device.channels);

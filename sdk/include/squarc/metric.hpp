@@ -62,6 +62,8 @@ class Metric {
   virtual ~Metric() = default;
   [[nodiscard]] virtual std::vector<std::string> value_names() const = 0;
   [[nodiscard]] virtual CurveLabels curve_labels() const { return {}; }
+  // Whether its values are counts of channels. Predictors then see them as shares, which carry over between sizes.
+  [[nodiscard]] virtual bool counts_channels() const { return false; }
   // The probes depend on the device and the seed alone, so every candidate gets the same ones.
   [[nodiscard]] virtual std::unique_ptr<Assay> prepare(const Device& device, std::uint64_t seed) const = 0;
   // Analyses the response to an input that someone else chose, in any units. Throws Withheld if it cannot.

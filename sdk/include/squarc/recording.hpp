@@ -33,6 +33,9 @@ Recording read_recording(const std::filesystem::path& path, const RecordingSelec
 // A table with a header and a column per input. Every value is in [-1, 1].
 Matrix read_input_series(const std::filesystem::path& path);
 
+// The columns of these names, in this order.
+Matrix read_named_columns(const std::filesystem::path& path, const std::vector<std::string>& names);
+
 struct SampleSelection {
   std::vector<std::string> inputs;   // Patterns.
   std::vector<std::string> targets;  // Patterns.

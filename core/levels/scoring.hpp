@@ -1,0 +1,23 @@
+#pragma once
+
+#include <utility>
+
+#include "core/levels/levels.hpp"
+#include "core/levels/run_control.hpp"
+#include "core/pipeline/pipeline.hpp"
+
+namespace squarc {
+
+// Scores records on the pipeline's tasks. It also stores each task's baseline and each substrate's winner.
+class TaskEvaluation : public Evaluation {
+ public:
+  TaskEvaluation(const Pipeline& pipeline, RunControl control) : pipeline_(pipeline), control_(std::move(control)) {}
+
+  void score(Study& study) override;
+
+ private:
+  const Pipeline& pipeline_;
+  RunControl control_;
+};
+
+}  // namespace squarc

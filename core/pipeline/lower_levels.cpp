@@ -1,0 +1,149 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/pipeline/draft.hpp"
+#include "core/pipeline/json_file.hpp"
+#include "core/pipeline/parameters.hpp"
+#include "squarc/search.hpp"
+
+namespace squarc {
+namespace {
+
+void check_name(const std::string& name, const Place& place) {
+  if (name.empty() || std::ranges::any_of(name, [](unsigned char letter) { return std::iscntrl(letter); })) {
+    place.fail("the name " + quote(Json(name)) + " is empty or holds a control character. Choose another.");
+  }
+}
+
+// Sets them to `usual` if they are absent.
+std::vector<std::string> read_axes(Draft& draft, const char* section, const std::vector<std::string>& usual) {
+  Json& axes = draft.document[section]["axes"];
+  if (axes.is_null()) axes = usual;
+  for (std::size_t index = 0; index < axes.size(); ++index) {
+    require_known(axes[index], draft.pipeline.manifest.values, "value", draft.place / section / "axes" / index);
+  }
+  return axes;
+}
+
+void load_plugins(Draft& draft) {
+  const Json& paths = draft.document["plugins"];
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    (draft.place / "plugins" / index).blame([&] {
+      draft.catalogue.load(draft.folder / paths[index].get<std::string>());
+    });
+  }
+}
+
+void read_substrates(Draft& draft) {
+  const Place place = draft.place / "substrates";
+  const Json& exploration = draft.document["exploration"];
+  for (const auto& [name, value] : draft.document["substrates"].items()) {
+    check_name(name, place);
+    const Substrate& substrate =
+        draft.pipeline.substrates.emplace_back(draft.resolve(value, "substrate", place / name));
+    const bool once = substrate.device().deterministic && substrate.layout().blocks.empty();
+    draft.pipeline.manifest.substrates.push_back({name, substrate.device().channels, substrate.layout(),
+                                                  once ? 1 : exploration["runs"].get<std::size_t>(),
+                                                  once ? 1 : exploration["evaluations"].get<std::size_t>()});
+  }
+}
+
+void read_tasks(Draft& draft) {
+  const Place place = draft.place / "tasks";
+  Pipeline& pipeline = draft.pipeline;
+  for (const auto& [name, value] : draft.document["tasks"].items()) {
+    check_name(name, place);
+    pipeline.tasks.emplace_back(name, draft.resolve(value, Task::kind, place / name), pipeline.seed);
+    pipeline.manifest.tasks.push_back(pipeline.tasks.back().plan());
+  }
+}
+
+void require_served(const Draft& draft, const NamedTask& task, const std::vector<std::size_t>& substrates) {
+  for (const std::size_t index : substrates) {
+    try {
+      std::ignore = task.feed().inputs_for(draft.pipeline.substrates[index]);
+    } catch (const InputError& error) {
+      (draft.place / "tasks" / task.name())
+          .fail(fmt::format("'{}' cannot serve it: {}", draft.pipeline.manifest.substrates[index].name, error.what()));
+    }
+  }
+}
+
+void read_definition(Draft& draft) {
+  std::vector<Component> metrics;
+  for (Json& metric : draft.document["definition"]["metrics"]) {
+    metrics.push_back(draft.resolve(metric, Metric::kind, draft.place / "definition" / "metrics" / metrics.size()));
+  }
+  auto space = std::make_unique<MetricDefinition>(metrics, draft.pipeline.seed);
+  Manifest& manifest = draft.pipeline.manifest;
+  manifest.values = space->value_names();
+  manifest.channel_counts = space->channel_counts();
+  manifest.curves = space->curves();
+  manifest.search_axes = read_axes(draft, "definition", manifest.values);
+  draft.pipeline.definition = std::move(space);
+}
+
+void read_exploration(Draft& draft) {
+  const Place place = draft.place / "exploration";
+  Pipeline& pipeline = draft.pipeline;
+  Json& exploration = draft.document["exploration"];
+  if (exploration.contains("objective")) {
+    const std::vector<std::string> tasks = keys_of(draft.document["tasks"]);
+    const std::string objective = exploration["objective"];
+    require_known(objective, tasks, "task", place / "objective");
+    const std::size_t task = std::ranges::find(tasks, objective) - tasks.begin();
+    require_served(draft, pipeline.tasks[task], draft.all_substrates());
+    pipeline.objective = task;
+  }
+  Json& search = exploration["search"];
+  // So that --set can reach the parameters of the default search.
+  if (search.is_object() && !search.contains("type") && !search.contains("file")) {
+    Json others = exploration;
+    others.erase("search");
+    search["type"] = resolve_parameters(others, pipeline_schema()["properties"]["exploration"], place)["search"];
+  }
+  pipeline.search = draft.resolve(search, Search::kind, place / "search");
+  for (const Substrate& substrate : pipeline.substrates) {
+    const auto trial = pipeline.search.make<Search>();
+    (place / "search").blame([&] {
+      trial->start({substrate.layout(), pipeline.manifest.search_axes.size(), 0, pipeline.objective.has_value()});
+    });
+  }
+}
+
+void read_evaluation(Draft& draft) {
+  Pipeline& pipeline = draft.pipeline;
+  Manifest& manifest = pipeline.manifest;
+  manifest.coverage_axes = read_axes(draft, "evaluation", manifest.search_axes);
+  pipeline.scored = draft.choose_substrates("evaluation", "score", draft.all_substrates());
+  for (const NamedTask& task : pipeline.tasks) require_served(draft, task, pipeline.scored);
+  pipeline.baseline_taps = draft.document["evaluation"]["baseline_taps"];
+
+  const Json& sizes = draft.document["evaluation"]["voxel_size"];
+  if (sizes.is_object()) {
+    Json schema{{"required", manifest.coverage_axes}};
+    for (const std::string& axis : manifest.coverage_axes) {
+      schema["properties"][axis] = {{"type", "number"}, {"exclusiveMinimum", 0}};
+    }
+    resolve_parameters(sizes, schema, draft.place / "evaluation" / "voxel_size");
+  }
+  for (const std::string& axis : manifest.coverage_axes) {
+    manifest.voxel_sizes.push_back(sizes.is_object() ? sizes.at(axis) : sizes);
+  }
+}
+
+}  // namespace
+
+void read_lower_levels(Draft& draft) {
+  draft.pipeline.seed = draft.document["seed"];
+  load_plugins(draft);
+  read_substrates(draft);
+  read_tasks(draft);
+  read_definition(draft);
+  read_exploration(draft);
+  read_evaluation(draft);
+}
+
+}  // namespace squarc

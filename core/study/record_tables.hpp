@@ -1,0 +1,32 @@
+// Records as rows of the study's tables.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "core/study/manifest.hpp"
+#include "core/study/record.hpp"
+
+namespace SQLite {
+class Database;
+}
+
+namespace squarc {
+
+// A stretch of one substrate's records, by run and evaluation.
+struct RecordQuery {
+  std::string substrate;
+  RecordKey first{};
+  RecordKey end{SIZE_MAX >> 1U, 0};
+  std::size_t most = SIZE_MAX >> 1U;
+  bool with_arrays = false;
+  std::string unscored_on{};  // if given, only those that have a behaviour and have not been scored on this task
+};
+
+void create_record_tables(SQLite::Database& database);
+void write_records(SQLite::Database& database, const Manifest& manifest, std::span<const Record> records);
+void read_records(SQLite::Database& database, const Manifest& manifest, const RecordQuery& wanted,
+                  const std::function<void(Record&)>& visit);
+
+}  // namespace squarc

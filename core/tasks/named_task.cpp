@@ -1,0 +1,108 @@
+#include "core/tasks/named_task.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "core/study/figure_json.hpp"
+#include "core/tasks/saved_readout.hpp"
+
+namespace squarc {
+namespace {
+
+class TrainedSubject : public Subject {
+ public:
+  explicit TrainedSubject(Readout& readout) : readout_(readout) {}
+
+  const LinearModel& fit(const Examples& training, const Examples& validation) override {
+    return model_ = readout_.fit(training, validation);
+  }
+
+  [[nodiscard]] const LinearModel& model() const { return model_; }
+
+ private:
+  Readout& readout_;
+  LinearModel model_;
+};
+
+class FedReservoir : public TrainedSubject {
+ public:
+  FedReservoir(Readout& readout, const Feed& feed, Reservoir& reservoir, Player& player)
+      : TrainedSubject(readout), feed_(feed), reservoir_(reservoir), player_(player) {}
+
+  void reset() override { reservoir_.reset(); }
+  MatrixView run(MatrixView input) override { return player_.play(feed_, reservoir_, input); }
+
+ private:
+  const Feed& feed_;
+  Reservoir& reservoir_;
+  Player& player_;
+};
+
+// Its state is the latest rows of input.
+class InputWindow : public TrainedSubject {
+ public:
+  InputWindow(Readout& readout, std::size_t values) : TrainedSubject(readout), window_(values) {}
+
+  void reset() override { std::ranges::fill(window_, 0); }
+
+  MatrixView run(MatrixView input) override {
+    states_.resize(input.rows, window_.size());
+    for (std::size_t row = 0; row < input.rows; ++row) {
+      std::shift_right(window_.begin(), window_.end(), static_cast<std::ptrdiff_t>(input.columns));
+      std::ranges::copy(input.row(row), window_.begin());
+      std::ranges::copy(window_, states_.row(row).begin());
+    }
+    return states_;
+  }
+
+ private:
+  std::vector<double> window_;
+  Matrix states_;
+};
+
+}  // namespace
+
+NamedTask::NamedTask(std::string name, Component component, std::uint64_t seed)
+    : name_(std::move(name)),
+      component_(std::move(component)),
+      task_(component_.make<Task>()),
+      info_(component_.place.blame([&] { return task_->start(derive_seed(seed, "task", component_.entry->name)); })),
+      feed_(info_.form, component_.part(Encoder::kind), component_.parameters->at("readout_sees_input")) {
+  std::ignore = make_readout();  // to refuse its parameters now
+}
+
+std::unique_ptr<Readout> NamedTask::make_readout() const { return component_.part(Readout::kind)->make<Readout>(); }
+
+TaskScore NamedTask::score(Reservoir& configured, Player& player, Readout& readout, std::string* showcase) const {
+  FedReservoir subject(readout, feed_, configured, player);
+  subject.reset();
+  std::vector<Figure> figures;
+  TaskScore result = checked(task_->score(subject, showcase ? &figures : nullptr));
+  if (showcase) {
+    const Json shown{{"readout", readout_json(name_, *component_.parameters, info_.form, subject.model())},
+                     {"figures", Json(nlohmann::json(figures))}};
+    *showcase = shown.dump(-1, ' ', false, Json::error_handler_t::replace);
+  }
+  return result;
+}
+
+TaskScore NamedTask::baseline(std::size_t taps) const {
+  const auto readout = make_readout();
+  InputWindow subject(*readout, info_.form.inputs * (info_.form.independent_rows ? 1 : taps));
+  return checked(task_->score(subject, nullptr));
+}
+
+TaskScore NamedTask::checked(const Score& score) const {
+  if (score.extras.size() != info_.extra_names.size()) {
+    throw std::runtime_error("the task '" + name_ + "' gave the wrong number of values");
+  }
+  TaskScore result{"", {score.validation, score.test}};
+  result.values.insert(result.values.end(), score.extras.begin(), score.extras.end());
+  if (!std::ranges::all_of(result.values, [](double value) { return std::isfinite(value); })) {
+    throw CandidateFailure("the error is not finite");
+  }
+  return result;
+}
+
+}  // namespace squarc
