@@ -9,9 +9,12 @@
 #include <set>
 
 #include "core/substrate/reservoir.hpp"
+#include "squarc/channel_map.hpp"
 
 namespace squarc {
 namespace {
+
+constexpr std::size_t portrait_steps = 20;
 
 class MetricSpace : public BehaviourSpace {
  public:
@@ -20,10 +23,13 @@ class MetricSpace : public BehaviourSpace {
     for (const NamedMetric& named : metrics) assays_.push_back(named.metric->prepare(device, named.probe_seed));
   }
 
-  Outcome locate(Reservoir& configured) override {
+  Outcome locate(Reservoir& configured, std::vector<Figure>* figures) override {
+    if (figures) draw_state(configured, *figures);
     Outcome outcome;
     for (std::size_t index = 0; index < assays_.size(); ++index) {
-      Reading reading = assays_[index]->analyse(play(assays_[index]->probes(), configured));
+      Assay& assay = *assays_[index];
+      Reading reading =
+          assay.probes().empty() ? assay.conduct(configured, figures) : assay.analyse(play(assay.probes(), configured));
       check_reading(metrics_[index], reading);
       outcome.values.insert(outcome.values.end(), reading.values.begin(), reading.values.end());
       outcome.curves.push_back(std::move(reading.curve));
@@ -53,23 +59,24 @@ class MetricSpace : public BehaviourSpace {
     std::size_t end = states_.rows();
     for (const Probe& probe : std::views::reverse(probes)) {
       reservoir.reset();
-      reservoir.run(to_every_input(probe.input, reservoir.inputs()), states_.row(end - probe.input.size()).data());
+      reservoir.run({probe.input.data(), probe.input.size(), 1}, states_.row(end - probe.input.size()).data());
       end -= probe.input.size() - probe.washout;
     }
     return states_.view().slice(margin, kept);
   }
 
-  MatrixView to_every_input(const std::vector<double>& signal, std::size_t inputs) {
-    if (inputs == 1) return {signal.data(), signal.size(), 1};
-    input_.resize(signal.size(), inputs);
-    for (std::size_t step = 0; step < signal.size(); ++step) std::ranges::fill(input_.row(step), signal[step]);
-    return input_;
+  void draw_state(Reservoir& configured, std::vector<Figure>& figures) {
+    const Matrix places = configured.places();
+    if (places.rows() == 0) return;
+    Random random(0);
+    const Probe probe{configured.substrate().device().draw(portrait_steps, random), portrait_steps - 1};
+    const auto state = play({&probe, 1}, configured).row(0);
+    figures.push_back(map_channels("The channels after random input", places, state, state, "output"));
   }
 
   const std::vector<NamedMetric>& metrics_;
   std::size_t channels_;
   std::vector<std::unique_ptr<Assay>> assays_;
-  Matrix input_;
   Matrix states_;
 };
 

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "core/study/bytes.hpp"
+#include "core/study/figure_json.hpp"
 #include "core/substrate/reservoir.hpp"
 
 namespace squarc {
@@ -51,8 +52,12 @@ class Worker {
     TaskScore score;
     std::string showcase;
     if (behaviour) {
-      outcome = or_failure(
-          [&] { return bench.space().locate(configured(bench.with_inputs(substrate.inputs()), noise_seed_)); });
+      std::vector<Figure> figures;
+      outcome = or_failure([&] {
+        Reservoir& reservoir = configured(bench.with_inputs(substrate.inputs()), noise_seed_);
+        return bench.space().locate(reservoir, with_showcase ? &figures : nullptr);
+      });
+      if (with_showcase) showcase = showcase_text(figures, nullptr);
     }
     if (task != no_task && !outcome.failed()) {
       const NamedTask& named = pipeline_.tasks.at(task);

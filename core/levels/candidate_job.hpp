@@ -28,7 +28,7 @@ struct Errand {
   std::size_t substrate = 0;
   bool behaviour = true;
   std::optional<std::size_t> task{};  // scored unless the behaviour fails
-  bool showcase = false;              // also keep the task's trained readout and figures
+  bool showcase = false;              // also keep the figures, and the task's trained readout
 };
 
 Bytes candidate_request(const Pipeline& pipeline, const Errand& errand, const Record& candidate);

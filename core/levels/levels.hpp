@@ -17,8 +17,8 @@ class Study;
 class BehaviourSpace {
  public:
   virtual ~BehaviourSpace() = default;
-  // Throws CandidateFailure.
-  virtual Outcome locate(Reservoir& configured) = 0;
+  // Throws CandidateFailure. Draws figures only if given a list.
+  virtual Outcome locate(Reservoir& configured, std::vector<Figure>* figures) = 0;
   // The input steps that one candidate is played.
   [[nodiscard]] virtual std::size_t steps() const = 0;
 };

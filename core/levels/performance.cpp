@@ -1,6 +1,7 @@
 #include "core/levels/performance.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/study/documents.hpp"
 
@@ -35,9 +36,24 @@ std::vector<Performance> assess_tasks(const Study& study, const SubstratePlan& s
   return performances;
 }
 
+std::optional<RecordKey> cheapest_record(const Study& study, const std::string& substrate,
+                                         const std::function<double(const Record&)>& cost) {
+  std::optional<RecordKey> found;
+  double least = INFINITY;
+  study.for_each_record(substrate, [&](const Record& record) {
+    const double value = record.outcome.failed() ? INFINITY : cost(record);
+    if (value < least) std::tie(found, least) = std::pair(record.key(), value);
+  });
+  return found;
+}
+
+Json showcase_at(const Study& study, const std::string& document, RecordKey record) {
+  const Json stored = get_document(study, document);
+  return stored.is_object() && stored.at("record") == Json{record.run, record.evaluation} ? stored : Json();
+}
+
 Json showcase_of(const Study& study, const std::string& substrate, const std::string& task, const Winner& winner) {
-  const Json stored = get_document(study, winner_document(substrate, task));
-  return stored.is_object() && stored.at("record") == Json{winner.run, winner.evaluation} ? stored : Json();
+  return showcase_at(study, winner_document(substrate, task), {winner.run, winner.evaluation});
 }
 
 }  // namespace squarc

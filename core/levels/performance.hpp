@@ -29,6 +29,13 @@ struct Performance {
 // One for each of the manifest's tasks.
 std::vector<Performance> assess_tasks(const Study& study, const SubstratePlan& substrate);
 
+// The first record with a behaviour that has the lowest cost. An infinite cost rules one out.
+std::optional<RecordKey> cheapest_record(const Study& study, const std::string& substrate,
+                                         const std::function<double(const Record&)>& cost);
+
+// That document, if it shows that record; or null.
+Json showcase_at(const Study& study, const std::string& document, RecordKey record);
+
 // The winner's "readout" and "figures", unless it failed when it was played again. Null if it has not been.
 Json showcase_of(const Study& study, const std::string& substrate, const std::string& task, const Winner& winner);
 

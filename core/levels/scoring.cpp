@@ -49,7 +49,10 @@ class Revisits : public Workload {
     if (errand.showcase) {
       Json winner = showcase.empty() ? Json::object() : Json::parse(showcase);
       winner["record"] = {record.run, record.evaluation};
-      put_document(study_, winner_document(record.substrate, task_name(errand)), winner);
+      put_document(
+          study_,
+          errand.task ? winner_document(record.substrate, task_name(errand)) : portrait_document(record.substrate),
+          winner);
       return;
     }
     recorder_.add(std::move(record));
@@ -123,11 +126,24 @@ void score_records(const Pipeline& pipeline, Study& study, const RunControl& con
   revisits.execute(done, total);
 }
 
-// Scoring keeps no readouts, so each winner is played once more.
-void showcase_winners(const Pipeline& pipeline, Study& study, const RunControl& control) {
+// The record to draw, unless it has been drawn: the one with the highest value of the metric that draws.
+std::optional<RecordKey> due_portrait(const Pipeline& pipeline, const Study& study, std::size_t substrate) {
+  if (pipeline.drawn_value.empty() && !pipeline.substrates[substrate].has_places()) return std::nullopt;
+  const std::size_t value =
+      pipeline.drawn_value.empty() ? 0 : pipeline.manifest.positions_of({pipeline.drawn_value})[0];
+  const std::string& name = pipeline.manifest.substrates[substrate].name;
+  const auto key = cheapest_record(study, name, [&](const Record& record) { return -record.outcome.values[value]; });
+  return key && !showcase_at(study, portrait_document(name), *key).is_null() ? std::nullopt : key;
+}
+
+// Measuring keeps no readouts or figures, so the records that the report shows are played once more.
+void showcase_records(const Pipeline& pipeline, Study& study, const RunControl& control) {
   Revisits revisits(pipeline, study, control);
   for (std::size_t substrate = 0; substrate < pipeline.substrates.size(); ++substrate) {
     const SubstratePlan& plan = pipeline.manifest.substrates[substrate];
+    if (const auto key = due_portrait(pipeline, study, substrate)) {
+      revisits.add({{substrate, true, {}, true}, {study.load(plan.name, key->run, key->evaluation, 1).at(0)}});
+    }
     const std::vector<Performance> performances = assess_tasks(study, plan);
     for (std::size_t task = 0; task < pipeline.tasks.size(); ++task) {
       const Winner* best = performances[task].best();
@@ -141,7 +157,6 @@ void showcase_winners(const Pipeline& pipeline, Study& study, const RunControl& 
 }  // namespace
 
 void TaskEvaluation::score(Study& study) {
-  if (pipeline_.tasks.empty()) return;
   Json baselines = Json::object();
   for (const NamedTask& task : pipeline_.tasks) {
     const TaskScore baseline = or_failure([&] { return task.baseline(pipeline_.baseline_taps); });
@@ -149,7 +164,7 @@ void TaskEvaluation::score(Study& study) {
   }
   put_document(study, baselines_document, baselines);
   score_records(pipeline_, study, control_);
-  if (!control_.stop) showcase_winners(pipeline_, study, control_);
+  if (!control_.stop) showcase_records(pipeline_, study, control_);
 }
 
 }  // namespace squarc

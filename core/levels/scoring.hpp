@@ -8,7 +8,8 @@
 
 namespace squarc {
 
-// Scores records on the pipeline's tasks. It also stores each task's baseline and each substrate's winner.
+// Scores records on the pipeline's tasks. It also stores each task's baseline, and the figures and readouts of the best
+// records.
 class TaskEvaluation : public Evaluation {
  public:
   TaskEvaluation(const Pipeline& pipeline, RunControl control) : pipeline_(pipeline), control_(std::move(control)) {}

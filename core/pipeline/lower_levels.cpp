@@ -60,14 +60,20 @@ void read_tasks(Draft& draft) {
   }
 }
 
+template <class Check>
+void require_suited(const Draft& draft, std::size_t substrate, const Place& place, const Check& check) {
+  try {
+    check(draft.pipeline.substrates[substrate]);
+  } catch (const InputError& error) {
+    place.fail(
+        fmt::format("'{}' cannot serve it: {}", draft.pipeline.manifest.substrates[substrate].name, error.what()));
+  }
+}
+
 void require_served(const Draft& draft, const NamedTask& task, const std::vector<std::size_t>& substrates) {
   for (const std::size_t index : substrates) {
-    try {
-      std::ignore = task.feed().inputs_for(draft.pipeline.substrates[index]);
-    } catch (const InputError& error) {
-      (draft.place / "tasks" / task.name())
-          .fail(fmt::format("'{}' cannot serve it: {}", draft.pipeline.manifest.substrates[index].name, error.what()));
-    }
+    require_suited(draft, index, draft.place / "tasks" / task.name(),
+                   [&](const Substrate& substrate) { std::ignore = task.feed().inputs_for(substrate); });
   }
 }
 
@@ -78,6 +84,15 @@ void read_definition(Draft& draft) {
   }
   auto space = std::make_unique<MetricDefinition>(metrics, draft.pipeline.seed);
   Manifest& manifest = draft.pipeline.manifest;
+  for (std::size_t index = 0; index < metrics.size(); ++index) {
+    const NamedMetric& named = space->metrics()[index];
+    for (std::size_t substrate = 0; substrate < manifest.substrates.size(); ++substrate) {
+      require_suited(draft, substrate, metrics[index].place,
+                     [&](const Substrate& tried) { named.metric->check(tried.device()); });
+    }
+    if (named.metric->draws() && draft.pipeline.drawn_value.empty())
+      draft.pipeline.drawn_value = named.value_names.front();
+  }
   manifest.values = space->value_names();
   manifest.channel_counts = space->channel_counts();
   manifest.curves = space->curves();

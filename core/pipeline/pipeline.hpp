@@ -35,6 +35,7 @@ struct Pipeline {
   std::vector<Substrate> substrates;
   std::vector<NamedTask> tasks;
   std::unique_ptr<Definition> definition;
+  std::string drawn_value;  // the first value of the first metric that draws figures, if one does
   Component search;
   std::optional<std::size_t> objective;
   std::vector<std::size_t> scored;

@@ -15,6 +15,8 @@ inline std::string winner_document(const std::string& substrate, const std::stri
   return "winner\t" + substrate + '\t' + task;  // names hold no control characters
 }
 
+inline std::string portrait_document(const std::string& substrate) { return "portrait\t" + substrate; }
+
 // Null if there is none.
 inline Json get_document(const Study& study, const std::string& name) {
   const std::string text = study.document(name);

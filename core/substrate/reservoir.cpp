@@ -4,8 +4,7 @@
 
 #include <bit>
 
-#include "core/substrate/call.hpp"
-#include "squarc/random.hpp"
+#include "squarc/variation.hpp"
 
 namespace squarc {
 namespace {
@@ -18,35 +17,35 @@ bool all_finite(std::span<const double> values) {
   return carries >> 63U == 0;
 }
 
-// In /tmp whatever TMPDIR says, because every user and job of this machine must meet at the same file.
-FileLock lock_resource(const std::string& resource) {
-  const std::string path = fmt::format("/tmp/squarc-{:016x}.lock", derive_seed(0, resource));
-  auto lock = FileLock::try_file(path);
-  if (!lock) throw std::runtime_error("'" + resource + "' is in use by another squarc process. Wait for it to end.");
-  return std::move(*lock);
-}
-
 }  // namespace
 
-Reservoir::Reservoir(const Substrate& substrate, std::size_t inputs)
-    : substrate_(substrate), inputs_(inputs), genes_(substrate.genes_.fixed_values()) {
-  if (substrate.is_hardware()) resource_lock_.emplace(lock_resource(substrate.exclusive_resource_));
-  call(substrate.component_, substrate.table_->open, &Substrate::host, substrate.parameters_.c_str(), inputs,
-       &instance_);
+// In /tmp whatever TMPDIR says, because every user and job of this machine must meet at the same file.
+ResourceLock::ResourceLock(const std::string& resource)
+    : lock_(resource.empty() ? std::nullopt
+                             : FileLock::try_file(fmt::format("/tmp/squarc-{:016x}.lock", derive_seed(0, resource)))) {
+  if (!resource.empty() && !lock_) {
+    throw std::runtime_error("'" + resource + "' is in use by another squarc process. Wait for it to end.");
+  }
 }
 
-Reservoir::~Reservoir() { substrate_.table_->close(instance_); }
+Reservoir::Reservoir(const Substrate& substrate, std::size_t inputs)
+    : ResourceLock(substrate.description_.exclusive_resource),
+      Instance(substrate.binding_, substrate.description_, inputs),
+      substrate_(substrate),
+      genes_(substrate.genes_.fixed_values()) {}
 
 void Reservoir::configure(const Genome& genome, std::uint64_t noise_seed, std::uint64_t evaluation) {
   substrate_.genes_.express(genome, genes_);
-  const squarc_context context{sizeof(squarc_context), noise_seed, evaluation};
-  call(substrate_.component_, substrate_.table_->configure, instance_, genes_.data(), genes_.size(), &context);
+  Instance::configure(genes_, {sizeof(squarc_context), noise_seed, evaluation});
 }
 
-void Reservoir::reset() { call(substrate_.component_, substrate_.table_->reset, instance_); }
+void Reservoir::configure_at_random(std::uint64_t seed) {
+  Random random(derive_seed(seed, "genome"));
+  configure(random_genome(substrate_.layout(), random), derive_seed(seed, "noise"), 0);
+}
 
 void Reservoir::run(MatrixView input, double* states) {
-  call(substrate_.component_, substrate_.table_->run, instance_, input.rows, input.data, states);
+  Instance::run(input, states);
   if (!all_finite({states, input.rows * substrate_.device().channels})) {
     throw CandidateFailure("the states are not finite");
   }

@@ -6,32 +6,34 @@
 
 #include "core/study/file_lock.hpp"
 #include "core/substrate/substrate.hpp"
-#include "squarc/matrix.hpp"
 
 namespace squarc {
 
-// An open instance of a substrate, for one thread. It holds the lock on the substrate's exclusive resource.
-class Reservoir {
+// The lock on a substrate's exclusive resource, if it has one.
+class ResourceLock {
+ public:
+  explicit ResourceLock(const std::string& resource);
+
+ private:
+  std::optional<FileLock> lock_;
+};
+
+// An open instance of a substrate, for one thread. Its resource is locked before it opens and until it has closed.
+class Reservoir : ResourceLock, public Instance {
  public:
   Reservoir(const Substrate& substrate, std::size_t inputs);
-  ~Reservoir();
-  Reservoir(const Reservoir&) = delete;
-  Reservoir& operator=(const Reservoir&) = delete;
 
   [[nodiscard]] const Substrate& substrate() const { return substrate_; }
-  [[nodiscard]] std::size_t inputs() const { return inputs_; }
 
   void configure(const Genome& genome, std::uint64_t noise_seed, std::uint64_t evaluation);
-  void reset();
-  // Writes a row of states for each row of input. Throws CandidateFailure if one is not finite.
-  void run(MatrixView input, double* states);
+  // Draws the free genes and the noise from the seed.
+  void configure_at_random(std::uint64_t seed);
+  // Throws CandidateFailure if a state is not finite.
+  void run(MatrixView input, double* states) override;
 
  private:
   const Substrate& substrate_;
-  std::size_t inputs_;
   std::vector<double> genes_;
-  std::optional<FileLock> resource_lock_;
-  void* instance_ = nullptr;
 };
 
 }  // namespace squarc

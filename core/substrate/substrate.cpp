@@ -1,44 +1,78 @@
 #include "core/substrate/substrate.hpp"
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "core/pipeline/json_file.hpp"
 #include "core/pipeline/parameters.hpp"
-#include "core/substrate/call.hpp"
 #include "embedded/description_schema.hpp"
 
 namespace squarc {
 namespace {
 
-int read_number(const char* json, const char* pointer, double* value) {
-  try {
-    *value = Json::parse(json).at(Json::json_pointer(pointer));
-    return SQUARC_OK;
-  } catch (const std::exception&) {
-    return SQUARC_BAD_INPUT;
-  }
+const squarc_substrate* table_of(const Component& component) {
+  return static_cast<const squarc_substrate*>(component.entry->implementation);
 }
+
+class HostServices : public squarc_host {
+ public:
+  explicit HostServices(const Component& component) : squarc_host{sizeof(squarc_host), number_at, substrate_named} {
+    add_children(component);
+  }
+
+ private:
+  static int number_at(const char* json, const char* pointer, double* value) {
+    try {
+      *value = Json::parse(json).at(Json::json_pointer(pointer));
+      return SQUARC_OK;
+    } catch (const std::exception&) {
+      return SQUARC_BAD_INPUT;
+    }
+  }
+
+  static const squarc_substrate* substrate_named(const squarc_host* self, const char* name) {
+    const auto& children = static_cast<const HostServices*>(self)->children_;
+    const auto found = children.find(name);
+    return found == children.end() ? nullptr : found->second;
+  }
+
+  void add_children(const Component& component) {
+    for (const Component& part : component.parts) {
+      if (part.entry->kind == "substrate") children_[part.entry->name] = table_of(part);
+      add_children(part);
+    }
+  }
+
+  std::map<std::string, const squarc_substrate*> children_;
+};
 
 }  // namespace
 
-const squarc_host Substrate::host{sizeof(squarc_host), read_number};
-
-Substrate::Substrate(Component component)
-    : component_(std::move(component)),
-      table_(static_cast<const squarc_substrate*>(component_.entry->implementation)),
-      parameters_(component_.parameters->dump()) {
+Substrate::Substrate(const Component& component)
+    : host_(std::make_shared<HostServices>(component)),
+      binding_{host_.get(), table_of(component), component.parameters->dump(), component.place.text()} {
   static const Json schema = Json::parse(embedded::description_schema);
-  const Place source{component_.entry->file.string() + ": the description from '" + component_.entry->name + "'"};
-  const Json description = resolve_parameters(
-      parse_json(call(component_, table_->describe, &host, parameters_.c_str()), source.file), schema, source);
-  device_ = {description["outputs"], description["levels"], description["deterministic"]};
-  std::ranges::sort(device_.levels);
-  genes_ = GeneBinding(description["genes"], *component_.parameters, component_.place);
-  inputs_ = description["inputs"];
-  most_inputs_ = std::max(inputs_, description["most_inputs"].get<std::size_t>());
-  steppable_ = description["steppable"];
-  exclusive_resource_ = description["exclusive_resource"];
+  const Place source{component.entry->file.string() + ": the description from '" + component.entry->name + "'"};
+  const Json json = resolve_parameters(parse_json(binding_.describe(), source.file), schema, source);
+  description_ = {.outputs = json["outputs"],
+                  .inputs = json["inputs"],
+                  .most_inputs = std::max(json["inputs"], json["most_inputs"]),
+                  .levels = json["levels"],
+                  .deterministic = json["deterministic"],
+                  .steppable = json["steppable"],
+                  .snapshots = json["snapshots"],
+                  .places = json["places"],
+                  .exclusive_resource = json["exclusive_resource"]};
+  std::ranges::sort(description_.levels);
+  device_ = {description_.outputs, description_.levels, description_.deterministic,
+             description_.snapshots && description_.steppable};
+  genes_ = GeneBinding(json["genes"], *component.parameters, component.place);
+}
+
+Substrate read_substrate(const std::filesystem::path& file, const Catalogue& catalogue) {
+  return Substrate(
+      resolve_component(read_json_file(file), "substrate", catalogue, {file.string()}, file.parent_path()));
 }
 
 }  // namespace squarc

@@ -1,41 +1,39 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
+#include <memory>
 
 #include "core/plugins/component.hpp"
 #include "core/substrate/genes.hpp"
+#include "squarc/instance.hpp"
 #include "squarc/metric.hpp"
-#include "squarc/substrate.h"
 
 namespace squarc {
 
 // A substrate with its parameters, described but not opened. Shared by all threads.
 class Substrate {
  public:
-  explicit Substrate(Component component);
+  explicit Substrate(const Component& component);
 
   [[nodiscard]] const Device& device() const { return device_; }
   [[nodiscard]] const GenomeLayout& layout() const { return genes_.layout(); }
-  [[nodiscard]] std::size_t inputs() const { return inputs_; }
-  [[nodiscard]] std::size_t most_inputs() const { return most_inputs_; }
-  [[nodiscard]] bool steppable() const { return steppable_; }
-  [[nodiscard]] bool is_hardware() const { return !exclusive_resource_.empty(); }
+  [[nodiscard]] std::size_t inputs() const { return description_.inputs; }
+  [[nodiscard]] std::size_t most_inputs() const { return description_.most_inputs; }
+  [[nodiscard]] bool steppable() const { return description_.steppable; }
+  [[nodiscard]] bool has_places() const { return description_.places; }
+  [[nodiscard]] bool is_hardware() const { return !description_.exclusive_resource.empty(); }
 
  private:
   friend class Reservoir;
 
-  static const squarc_host host;
-
-  Component component_;
-  const squarc_substrate* table_;
-  std::string parameters_;
+  std::shared_ptr<const squarc_host> host_;
+  Binding binding_;
+  Description description_;  // without its genes
   Device device_;
   GeneBinding genes_;
-  std::size_t inputs_ = 1;
-  std::size_t most_inputs_ = 1;
-  bool steppable_ = true;
-  std::string exclusive_resource_;
 };
+
+// A JSON file with one substrate.
+Substrate read_substrate(const std::filesystem::path& file, const Catalogue& catalogue);
 
 }  // namespace squarc

@@ -52,7 +52,7 @@ MatrixView Player::play(const Feed& feed, Reservoir& reservoir, MatrixView input
 
   for (std::size_t first = 0; first < input.rows; first += chunk) {
     const MatrixView rows = input.slice(first, std::min(chunk, input.rows - first));
-    encode(feed, rows, reservoir.inputs());
+    encode(feed, rows);
     if (feed.form_.independent_rows) reservoir.reset();
     if (direct) {
       reservoir.run(steps_, seen_.row(first).data());
@@ -68,11 +68,10 @@ MatrixView Player::play(const Feed& feed, Reservoir& reservoir, MatrixView input
   return seen_;
 }
 
-void Player::encode(const Feed& feed, MatrixView rows, std::size_t inputs) {
+void Player::encode(const Feed& feed, MatrixView rows) {
   const Encoding& encoding = feed.encoding_;
   encoded_row_.resize(encoding.steps, encoding.inputs);
-  steps_.resize(rows.rows * encoding.steps * feed.form_.hold, inputs);
-  const std::size_t copies = inputs / encoding.inputs;
+  steps_.resize(rows.rows * encoding.steps * feed.form_.hold, encoding.inputs);
   double* next = steps_.data();
   for (std::size_t row = 0; row < rows.rows; ++row) {
     if (feed.encoder_) feed.encoder_->encode(rows.row(row), encoded_row_.values());
@@ -82,7 +81,7 @@ void Player::encode(const Feed& feed, MatrixView rows, std::size_t inputs) {
         if (std::isnan(value) || std::abs(value) > 1) {
           throw std::runtime_error(fmt::format("a task or its encoder gave the input {}, outside [-1, 1]", value));
         }
-        next = std::fill_n(next, copies, value);
+        *next++ = value;
       }
     }
   }

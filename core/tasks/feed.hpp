@@ -38,7 +38,7 @@ class Player {
   MatrixView play(const Feed& feed, Reservoir& reservoir, MatrixView input);
 
  private:
-  void encode(const Feed& feed, MatrixView rows, std::size_t inputs);
+  void encode(const Feed& feed, MatrixView rows);
 
   Matrix encoded_row_;
   Matrix steps_;

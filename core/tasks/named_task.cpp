@@ -80,9 +80,7 @@ TaskScore NamedTask::score(Reservoir& configured, Player& player, Readout& reado
   std::vector<Figure> figures;
   TaskScore result = checked(task_->score(subject, showcase ? &figures : nullptr));
   if (showcase) {
-    const Json shown{{"readout", readout_json(name_, *component_.parameters, info_.form, subject.model())},
-                     {"figures", Json(nlohmann::json(figures))}};
-    *showcase = shown.dump(-1, ' ', false, Json::error_handler_t::replace);
+    *showcase = showcase_text(figures, readout_json(name_, *component_.parameters, info_.form, subject.model()));
   }
   return result;
 }

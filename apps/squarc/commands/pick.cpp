@@ -22,18 +22,6 @@ std::size_t find_named(const std::vector<Plan>& plans, const std::string& name, 
   return std::ranges::find(names, name) - names.begin();
 }
 
-// The first record with the lowest cost. An infinite cost rules one out.
-template <class Cost>
-std::optional<RecordKey> cheapest(const Study& study, const SubstratePlan& plan, const Cost& cost) {
-  std::optional<RecordKey> found;
-  double least = INFINITY;
-  study.for_each_record(plan.name, [&](const Record& record) {
-    const double value = record.outcome.failed() ? INFINITY : cost(record);
-    if (value < least) std::tie(found, least) = std::pair(record.key(), value);
-  });
-  return found;
-}
-
 struct Target {
   std::size_t position;
   double value;
@@ -57,7 +45,7 @@ RecordKey nearest(const Study& study, const SubstratePlan& plan, const std::vect
   std::vector<Target> targets;
   targets.reserve(arguments.size());
   for (const std::string& argument : arguments) targets.push_back(read_target(argument, study.manifest()));
-  const auto found = cheapest(study, plan, [&](const Record& record) {
+  const auto found = cheapest_record(study, plan.name, [&](const Record& record) {
     double distance = 0;
     for (const Target& target : targets) {
       distance = std::hypot(distance, (record.outcome.values[target.position] - target.value) / target.unit);
@@ -95,8 +83,9 @@ RecordKey best(const Study& study, const SubstratePlan& plan, const PickOptions&
                winner->score.test());
     return {winner->run, winner->evaluation};
   }
-  const auto predicted = cheapest(
-      study, plan, [&](const Record& record) { return record.predictions[task].value_or(Prediction{INFINITY}).error; });
+  const auto predicted = cheapest_record(study, plan.name, [&](const Record& record) {
+    return record.predictions[task].value_or(Prediction{INFINITY}).error;
+  });
   if (!predicted || !options.readout.empty()) {
     Place{"--best"}.fail(
         fmt::format("'{}' has no scores on '{}'. Add it to /evaluation/score, and run the pipeline again.", plan.name,

@@ -1,15 +1,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "apps/squarc/commands/commands.hpp"
 #include "apps/squarc/terminal/output.hpp"
-#include "core/pipeline/json_file.hpp"
 #include "core/tasks/saved_readout.hpp"
 #include "squarc/dataset.hpp"
 #include "squarc/numerics/blas.hpp"
-#include "squarc/variation.hpp"
 
 namespace squarc {
 namespace {
@@ -106,9 +103,7 @@ void write_rows(CsvWriter& csv, MatrixView rows, const SavedReadout* readout) {
 
 void simulate(const SimulateOptions& options) {
   const Catalogue catalogue = Catalogue::installed();
-  const Substrate substrate(resolve_component(read_json_file(options.substrate), "substrate", catalogue,
-                                              {options.substrate},
-                                              std::filesystem::path(options.substrate).parent_path()));
+  const Substrate substrate = read_substrate(options.substrate, catalogue);
   const auto readout =
       options.readout.empty() ? nullptr : std::make_unique<SavedReadout>(read_readout(options.readout, catalogue));
   const Matrix input = read_input(options, readout.get());
@@ -120,10 +115,9 @@ void simulate(const SimulateOptions& options) {
   const Feed plain({.inputs = input.columns()}, nullptr, false);
   const Feed& feed = readout ? readout->feed : plain;
 
-  Random random(derive_seed(options.seed, "genome"));
   Reservoir reservoir(
       substrate, readout ? Place{options.readout}.blame([&] { return feed.inputs_for(substrate); }) : input.columns());
-  reservoir.configure(random_genome(substrate.layout(), random), derive_seed(options.seed, "noise"), 0);
+  reservoir.configure_at_random(options.seed);
   reservoir.reset();
 
   CsvWriter csv;

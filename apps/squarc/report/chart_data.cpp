@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/study/documents.hpp"
 #include "core/substrate/gene_json.hpp"
 
 namespace squarc {
@@ -157,6 +158,7 @@ Json chart_data(const Study& study, const std::vector<Quality>& qualities, const
                           {"points", points.json()},
                           {"progress", {{"evaluations", quality.marks}, {"coverage", quality.progress}}},
                           {"curves", curves.json()},
+                          {"portrait", get_document(study, portrait_document(plan.name))},
                           {"tasks", task_data(study, plan, performances[index])}});
   }
   return substrates;

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "squarc/driver.hpp"
+#include "squarc/figure.hpp"
 #include "squarc/matrix.hpp"
 #include "squarc/random.hpp"
 
@@ -16,6 +18,7 @@ struct Device {
   std::size_t channels = 0;
   std::vector<double> levels;  // the inputs that it takes, ascending; empty for any in [-1, 1]
   bool deterministic = true;
+  bool snapshots = false;
 
   // An input, uniform on [-1, 1] or over the levels.
   double draw(Random& random) const {
@@ -41,12 +44,15 @@ struct Reading {
 };
 
 // A metric made ready for one device. One thread uses it, so it may keep workspaces.
+// It has probes and analyses the response, or has none and conducts an experiment of its own.
 class Assay {
  public:
   virtual ~Assay() = default;
-  [[nodiscard]] virtual std::span<const Probe> probes() const = 0;
+  [[nodiscard]] virtual std::span<const Probe> probes() const { return {}; }
   // `states` stacks the rows kept from each probe, in order. All are finite.
-  virtual Reading analyse(MatrixView states) = 0;
+  virtual Reading analyse(MatrixView /*states*/) { return {}; }
+  // Draws figures only if given a list.
+  virtual Reading conduct(Driver& /*driver*/, std::vector<Figure>* /*figures*/) { return {}; }
 };
 
 struct CurveLabels {
@@ -64,6 +70,10 @@ class Metric {
   [[nodiscard]] virtual CurveLabels curve_labels() const { return {}; }
   // Whether its values are counts of channels. Predictors then see them as shares, which carry over between sizes.
   [[nodiscard]] virtual bool counts_channels() const { return false; }
+  // Whether its assays draw figures. The report has those of the record with the highest first value.
+  [[nodiscard]] virtual bool draws() const { return false; }
+  // Throws InputError, with the cure, if it cannot measure such a device.
+  virtual void check(const Device& /*device*/) const {}
   // The probes depend on the device and the seed alone, so every candidate gets the same ones.
   [[nodiscard]] virtual std::unique_ptr<Assay> prepare(const Device& device, std::uint64_t seed) const = 0;
   // Analyses the response to an input that someone else chose, in any units. Throws Withheld if it cannot.

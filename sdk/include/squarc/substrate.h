@@ -31,10 +31,15 @@ struct squarc_reply {
   void (*send)(struct squarc_reply* self, const char* text);
 };
 
+struct squarc_substrate;
+
 struct squarc_host {
   size_t size;
   /* Reads the number at a JSON pointer, such as "/cells". Returns SQUARC_OK, or SQUARC_BAD_INPUT if there is none. */
   int (*read_number)(const char* json, const char* pointer, double* value);
+  /* The table of a substrate that a parameter with "component": "substrate" names, or NULL. Its parameters are that
+   * object without its "type", and its host is this one. */
+  const struct squarc_substrate* (*find_substrate)(const struct squarc_host* self, const char* type);
 };
 
 struct squarc_context {
@@ -68,7 +73,7 @@ struct squarc_substrate {
    * A substrate that is not steppable starts from rest instead. */
   int (*run)(void* instance, size_t steps, const double* input, double* output, struct squarc_reply* reply);
 
-  /* The table of an optional ability by its versioned name, or NULL. The member itself may be NULL. */
+  /* The table of an optional ability (extensions.h) by its name, or NULL. The member itself may be NULL. */
   const void* (*extension)(const char* name);
 };
 

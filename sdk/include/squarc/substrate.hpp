@@ -7,6 +7,13 @@
 //   void step(std::span<const double> input, std::span<double> output);
 //     or, to take many steps at once: void run(MatrixView input, std::span<double> output);
 //
+// For the abilities of extensions.h, which its description must declare:
+//
+//   std::size_t snapshot_length() const;
+//   void save(std::span<unsigned char> bytes);
+//   void restore(std::span<const unsigned char> bytes);
+//   void locate(std::span<double> places);
+//
 // InputError and CandidateFailure become those statuses. Any other exception is a fault.
 #pragma once
 
@@ -21,40 +28,21 @@
 #include <string_view>
 #include <vector>
 
+#include "squarc/description.hpp"
 #include "squarc/errors.hpp"
+#include "squarc/extensions.h"
 #include "squarc/json.hpp"
 #include "squarc/matrix.hpp"
 #include "squarc/plugin.hpp"
-#include "squarc/substrate.h"
 
 namespace squarc {
 
 using Context = squarc_context;
+using Host = squarc_host;
 
-// The parameter of this name fixes the gene or gives its range. `min` and `max` serve when it is left out.
-struct Gene {
-  std::string name;
-  std::vector<std::size_t> shape{};  // empty for a scalar
-  std::string type = "real";         // or log, integer, categorical, seed
-  double min = 0;
-  double max = 1;
-  std::vector<std::string> choices{};  // of a categorical gene
-};
-
-struct Description {
-  std::size_t outputs = 0;
-  std::vector<Gene> genes{};
-  std::size_t inputs = 1;
-  std::size_t most_inputs = 0;   // 0: the same as `inputs`
-  std::vector<double> levels{};  // the only inputs that it takes; empty for any in [-1, 1]
-  bool deterministic = true;
-  bool steppable = true;
-  std::string exclusive_resource{};  // such as a port's path
-};
-
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gene, name, shape, type, min, max, choices)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Description, outputs, genes, inputs, most_inputs, levels, deterministic, steppable,
-                                   exclusive_resource)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Gene, name, shape, type, min, max, choices)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Description, outputs, genes, inputs, most_inputs, levels, deterministic,
+                                                steppable, snapshots, places, exclusive_resource)
 
 // One candidate's genes by name. The values are valid only during `configure`.
 class Genes {
@@ -77,6 +65,17 @@ class Genes {
     const auto found = places_.find(name);
     if (found == places_.end()) throw std::logic_error("describe() lists no gene '" + std::string(name) + "'");
     return {values_ + found->second.first, found->second.second};
+  }
+
+  // The values of the genes whose names start so, which must stand together.
+  [[nodiscard]] std::span<const double> under(std::string_view prefix) const {
+    std::size_t first = SIZE_MAX;
+    std::size_t size = 0;
+    for (auto gene = places_.lower_bound(prefix); gene != places_.end() && gene->first.starts_with(prefix); ++gene) {
+      first = std::min(first, gene->second.first);
+      size += gene->second.second;
+    }
+    return {size == 0 ? values_ : values_ + first, size};
   }
 
  private:
@@ -108,21 +107,42 @@ int to_status(squarc_reply* reply, const Action& action) noexcept {
 
 template <class Model>
 class SubstrateAdapter {
-  SubstrateAdapter(const Json& parameters, std::size_t inputs, const Description& description)
-      : model_(parameters, inputs), genes_(description.genes), inputs_(inputs), outputs_(description.outputs) {}
+  static constexpr bool takes_host = std::is_constructible_v<Model, const Json&, std::size_t, const Host&>;
+
+  static Description description_of(const Json& parameters, const Host& host) {
+    if constexpr (takes_host) {
+      return Model::describe(parameters, host);
+    } else {
+      return Model::describe(parameters);
+    }
+  }
+
+  static Model make(const Json& parameters, std::size_t inputs, const Host& host) {
+    if constexpr (takes_host) {
+      return Model(parameters, inputs, host);
+    } else {
+      return Model(parameters, inputs);
+    }
+  }
+
+  SubstrateAdapter(const Json& parameters, std::size_t inputs, const Host& host, const Description& description)
+      : model_(make(parameters, inputs, host)),
+        genes_(description.genes),
+        inputs_(inputs),
+        outputs_(description.outputs) {}
 
   static SubstrateAdapter& from(void* instance) { return *static_cast<SubstrateAdapter*>(instance); }
 
-  static int describe(const squarc_host* /*host*/, const char* parameters, squarc_reply* reply) {
-    return to_status(
-        reply, [&] { reply->send(reply, nlohmann::json(Model::describe(Json::parse(parameters))).dump().c_str()); });
+  static int describe(const Host* host, const char* parameters, squarc_reply* reply) {
+    return to_status(reply, [&] {
+      reply->send(reply, nlohmann::json(description_of(Json::parse(parameters), *host)).dump().c_str());
+    });
   }
 
-  static int open(const squarc_host* /*host*/, const char* text, std::size_t inputs, void** instance,
-                  squarc_reply* reply) {
+  static int open(const Host* host, const char* text, std::size_t inputs, void** instance, squarc_reply* reply) {
     return to_status(reply, [&] {
       const Json parameters = Json::parse(text);
-      *instance = new SubstrateAdapter(parameters, inputs, Model::describe(parameters));
+      *instance = new SubstrateAdapter(parameters, inputs, *host, description_of(parameters, *host));
     });
   }
 
@@ -154,6 +174,32 @@ class SubstrateAdapter {
     });
   }
 
+  static std::size_t length(void* instance) { return from(instance).model_.snapshot_length(); }
+
+  static int save(void* instance, unsigned char* bytes, squarc_reply* reply) {
+    return to_status(reply, [&] { from(instance).model_.save({bytes, length(instance)}); });
+  }
+
+  static int restore(void* instance, const unsigned char* bytes, squarc_reply* reply) {
+    return to_status(reply, [&] { from(instance).model_.restore({bytes, length(instance)}); });
+  }
+
+  static int locate(void* instance, double* places, squarc_reply* reply) {
+    return to_status(reply, [&] { from(instance).model_.locate({places, 4 * from(instance).outputs_}); });
+  }
+
+  static const void* extension([[maybe_unused]] const char* name) {
+    if constexpr (requires { &Model::snapshot_length; }) {
+      static constexpr squarc_snapshots snapshots{sizeof(squarc_snapshots), length, save, restore};
+      if (name == std::string_view(SQUARC_SNAPSHOTS)) return &snapshots;
+    }
+    if constexpr (requires { &Model::locate; }) {
+      static constexpr squarc_places places{sizeof(squarc_places), locate};
+      if (name == std::string_view(SQUARC_PLACES)) return &places;
+    }
+    return nullptr;
+  }
+
   Model model_;
   Genes genes_;
   std::size_t inputs_;
@@ -161,7 +207,7 @@ class SubstrateAdapter {
 
  public:
   static constexpr squarc_substrate table{
-      sizeof(squarc_substrate), describe, open, close, configure, reset, run, nullptr};
+      sizeof(squarc_substrate), describe, open, close, configure, reset, run, extension};
 };
 
 }  // namespace detail

@@ -1,0 +1,42 @@
+// A substrate inside another. The parent's schema gives that parameter "component": "substrate", and the host checks
+// it and fills in its defaults. The parent's `describe` and constructor take a `const Host&` as their last argument.
+#pragma once
+
+#include <string>
+
+#include "squarc/instance.hpp"
+#include "squarc/substrate.hpp"
+
+namespace squarc {
+
+class Child : public Instance {
+ public:
+  // The child's description, with its genes named KEY/NAME. The parent lists them together, in this order.
+  static Description describe(const Host& host, const Json& parameters, const std::string& key) {
+    auto description = nlohmann::json::parse(bind(host, parameters, key).describe()).get<Description>();
+    for (Gene& gene : description.genes) gene.name.insert(0, key + '/');
+    description.most_inputs = std::max(description.most_inputs, description.inputs);
+    std::ranges::sort(description.levels);
+    return description;
+  }
+
+  Child(const Host& host, const Json& parameters, const std::string& key, std::size_t inputs)
+      : Instance(bind(host, parameters, key), describe(host, parameters, key), inputs), prefix_(key + '/') {}
+
+  // With the parent's genes.
+  void configure(const Genes& genes, const Context& context) { Instance::configure(genes.under(prefix_), context); }
+
+ private:
+  static Binding bind(const Host& host, const Json& parameters, const std::string& key) {
+    Json own = parameters.at(key);
+    const std::string type = own.at("type");
+    own.erase("type");
+    const squarc_substrate* table = host.find_substrate(&host, type.c_str());
+    if (table == nullptr) throw std::logic_error("the schema of '" + key + R"(' lacks "component": "substrate")");
+    return {&host, table, own.dump(), "'" + key + "'"};
+  }
+
+  std::string prefix_;
+};
+
+}  // namespace squarc

@@ -1,0 +1,33 @@
+/* Optional abilities of a substrate. Its `extension` returns each table by name, and its description says whether
+ * these parameters support it. Ownership and threads are as in substrate.h. Calls come after `configure`. */
+#ifndef SQUARC_EXTENSIONS_H
+#define SQUARC_EXTENSIONS_H
+
+#include "squarc/substrate.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* For "snapshots": true. Equal bytes must mean the same future, and the same state must give equal bytes. */
+#define SQUARC_SNAPSHOTS "squarc.snapshots/1"
+struct squarc_snapshots {
+  size_t size;
+  size_t (*length)(void* instance); /* in bytes; the same until the next `configure` */
+  int (*save)(void* instance, unsigned char* bytes, struct squarc_reply* reply);
+  int (*restore)(void* instance, const unsigned char* bytes, struct squarc_reply* reply);
+};
+
+/* For "places": true, so that the report can draw the channels where they are. */
+#define SQUARC_PLACES "squarc.places/1"
+struct squarc_places {
+  size_t size;
+  /* places[outputs][4]: x, y, and the arrow (dx, dy) that an output of 1 means; (0, 0) if it has no direction. */
+  int (*locate)(void* instance, double* places, struct squarc_reply* reply);
+};
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
