@@ -50,7 +50,8 @@ class Checker : public nlohmann::json_sax<Json> {
   }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) override {
-    const std::string_view message = error.what();
+    // It ends with the bytes last read, which may be no text.
+    const std::string message = Json::parse(Json(error.what()).dump(-1, ' ', false, Json::error_handler_t::replace));
     Place{source_}.fail(
         fmt::format("not valid JSON: {:.300}. Check the commas, double quotes and brackets there; save it as UTF-8.",
                     message.substr(message.find("] ") + 2)));
