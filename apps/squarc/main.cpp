@@ -241,6 +241,9 @@ int main(int argc, char** argv) {
     return fail(error, bad_input);
   } catch (const Interrupted& error) {
     return fail(error, interrupted);
+  } catch (const std::bad_alloc&) {
+    return fail(std::runtime_error("out of memory. Use fewer --threads, or a smaller substrate, population or table."),
+                other_error);
   } catch (const std::exception& error) {
     return fail(error, other_error);
   }
