@@ -1,0 +1,1 @@
+unit_tests(novelty SOURCES archive_test.cpp LIBRARIES novelty_archive squarc::sdk)
