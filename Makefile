@@ -39,6 +39,7 @@ generated: build
 benchmark: build $(VENV)/pytest
 	$(VENV)/pip install --quiet -r tests/benchmarks/requirements.txt
 	$(VENV)/python tests/benchmarks/evaluation_rate.py
+	$(VENV)/python tests/benchmarks/task_scoring.py
 
 $(VENV)/pytest: requirements-dev.txt $(wildcard tools/packages/*.txt)
 	tools/install_packages tools/packages/build.txt tools/packages/test.txt

@@ -27,6 +27,7 @@ import protocol  # noqa: E402
 
 CORES = sorted(os.sched_getaffinity(0))
 LEAK = 0.5
+Timers = dict[str, Callable[[], float]]
 
 
 def numpy_network(nodes: int) -> protocol.Reservoir:
@@ -64,33 +65,33 @@ def rclib_network(nodes: int) -> protocol.Reservoir:
     return run
 
 
-def python_seconds(network: protocol.Reservoir, nodes: int) -> float:
-    """For one evaluation. Making the network is not counted, though squarc pays for it."""
+def python_seconds(evaluate: Callable[[int], object]) -> float:
+    """For one evaluation, which takes a seed. Making the network is not counted, though squarc pays for it."""
     os.sched_setaffinity(0, CORES[:1])
-    protocol.behaviour(network, nodes)
+    evaluate(0)
     start, count = time.perf_counter(), 0
     while time.perf_counter() - start < 1:
-        protocol.behaviour(network, nodes, seed=count)
+        evaluate(count)
         count += 1
     return (time.perf_counter() - start) / count
 
 
-def squarc_seconds(substrate: dict[str, object], threads: int, evaluations: int, runs: int) -> float:
+def squarc_seconds(substrate: dict[str, object], threads: int, evaluations: int, runs: int, **more: object) -> float:
     """For one evaluation, with start-up, search, storage and report."""
     os.sched_setaffinity(0, CORES[:threads])
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:  # /tmp may be in memory
         pipeline = {"substrates": {"esn": substrate}, "exploration": {"evaluations": evaluations, "runs": runs}}
-        Path(folder, "pipeline.json").write_text(json.dumps(pipeline))
+        Path(folder, "pipeline.json").write_text(json.dumps(pipeline | more))
         command = [str(ROOT / "build/bin/squarc"), "run", "pipeline.json", "--out", "study", f"--threads={threads}"]
         start = time.perf_counter()
         subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
         return (time.perf_counter() - start) / (evaluations * runs)
 
 
-def contenders(nodes: int, evaluations: int, runs: int) -> dict[str, Callable[[], float]]:
+def contenders(nodes: int, evaluations: int, runs: int) -> Timers:
     peers = {"NumPy": numpy_network, "ReservoirPy": reservoirpy_network, "rclib": rclib_network}
-    timers: dict[str, Callable[[], float]] = {
-        name: partial(python_seconds, make(nodes), nodes)
+    timers: Timers = {
+        name: partial(python_seconds, partial(protocol.behaviour, make(nodes), nodes))
         for name, make in peers.items()
         if importlib.util.find_spec(name.lower())
     }
@@ -102,21 +103,23 @@ def contenders(nodes: int, evaluations: int, runs: int) -> dict[str, Callable[[]
     return timers
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nodes", type=int, nargs="+", default=[25, 50, 100, 200])
-    parser.add_argument("--evaluations", type=int, default=2200)
+def compare(
+    make_timers: Callable[[int, int, int], Timers], baseline: str, about: str, sizes: list[int], evaluations: int
+) -> None:
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("--nodes", type=int, nargs="+", default=sizes)
+    parser.add_argument("--evaluations", type=int, default=evaluations)
     parser.add_argument("--runs", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    print("| nodes | contender | ms an evaluation | times NumPy's rate |\n|---|---|---|---|")
+    print(f"| nodes | contender | ms an evaluation | times {baseline}'s rate |\n|---|---|---|---|")
     for nodes in options.nodes:
-        timers = contenders(nodes, options.evaluations, options.runs)
+        timers = make_timers(nodes, options.evaluations, options.runs)
         rounds = [{name: timer() for name, timer in timers.items()} for _ in range(options.rounds)]
         seconds = {name: statistics.median(times[name] for times in rounds) for name in timers}
         for name, each in seconds.items():
-            print(f"| {nodes} | {name} | {each * 1e3:.3f} | {seconds['NumPy'] / each:.1f} |", flush=True)
+            print(f"| {nodes} | {name} | {each * 1e3:.3f} | {seconds[baseline] / each:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
-    main()
+    compare(contenders, "NumPy", __doc__, [25, 50, 100, 200], 2200)

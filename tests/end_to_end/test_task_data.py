@@ -166,7 +166,7 @@ def test_a_table_is_scaled_by_its_training_rows_and_scored_by_mean_nmse(tmp_path
     assert np.array_equal(seen.train, targets[100:400])
     outputs = seen.inputs @ seen.weights + seen.intercepts
     assert seen.errors == pytest.approx([nmse(outputs[400:500], targets[400:500]), nmse(outputs[500:], targets[500:])])
-    assert seen.drawn_output.T == pytest.approx(outputs[500:])
+    assert seen.drawn_output == pytest.approx(outputs[500:].T)
 
 
 def test_changing_test_rows_changes_no_weight(tmp_path, columns):

@@ -90,8 +90,9 @@ void scale_by_training_rows(Dataset& data, const std::vector<std::string>& names
     column.min -= margin;
     column.max += margin;
   }
-  if (constants == names.size())
+  if (constants == names.size()) {
     throw InputError("every input is constant on the training rows. Choose one that varies.");
+  }
   if (constants > 1) data.notes.back() += fmt::format(", as are {} more", constants - 1);
   if (const std::size_t clipped = squarc::scale_inputs(data.inputs, columns); clipped > 0) {
     data.notes.push_back(

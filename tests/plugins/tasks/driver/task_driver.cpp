@@ -73,8 +73,9 @@ class Driver : public Subject {
     std::vector<Figure> figures;
     const Score score = task->score(*this, &figures);
     seen_["errors"] = {score.validation, score.test};
-    for (std::size_t index = 0; index < score.extras.size(); ++index)
+    for (std::size_t index = 0; index < score.extras.size(); ++index) {
       seen_[info.extra_names[index]] = score.extras[index];
+    }
     for (const Figure& figure : figures) {
       for (const Series& series : figure.series) seen_["drawn_" + series.name].push_back(series.y);
     }
