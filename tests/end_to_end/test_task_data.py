@@ -219,3 +219,11 @@ def test_classes_keep_their_shares_in_every_split(tmp_path, labels, names):
     assert list(seen.outputs) == names
     assert (list(seen.train.sum(0)), list(seen.validation.sum(0))) == ([18, 36, 6], [6, 12, 2])
     assert list(seen.errors) == [0, 0]
+    assert list(seen.notes) == []
+
+
+def test_a_label_that_occurs_once_is_noted(tmp_path, columns):
+    kinds = np.arange(600) % 2
+    kinds[200] = 11
+    seen = play_table(tmp_path, columns | {"kind": kinds}, targets="kind", classes=True)
+    assert seen.notes[-1] == "class '11' has one row: is it misspelt?"

@@ -66,6 +66,15 @@ std::vector<std::size_t> number_classes(const std::vector<std::string>& labels, 
   return classes;
 }
 
+// A slip in one label makes a class of its own.
+void note_lone_label(const std::vector<std::size_t>& classes, Dataset& data) {
+  std::vector<std::size_t> sizes(data.form.outputs.size());
+  for (const std::size_t number : classes) ++sizes[number];
+  const auto lone = std::ranges::find(sizes, 1);
+  if (lone == sizes.end()) return;
+  data.notes.push_back(fmt::format("class '{}' has one row: is it misspelt?", data.form.outputs[lone - sizes.begin()]));
+}
+
 void require_moderate(squarc::MatrixView values, const std::vector<std::string>& names) {
   for (std::size_t index = 0; index < values.values().size(); ++index) {
     if (std::abs(values.data[index]) <= max_magnitude) continue;
@@ -126,6 +135,7 @@ Dataset make_dataset(const squarc::Samples& samples, const Layout& layout, std::
   require_moderate(data.inputs, samples.input_names);
   require_moderate(data.targets, form.outputs);
   scale_by_training_rows(data, samples.input_names);
+  if (form.classes) note_lone_label(classes, data);
   return data;
 }
 
