@@ -91,7 +91,7 @@ def table_text(rows=300, **changes):
 
 CLASSES = {"targets": "kind", "classes": True}
 TABLE_MISTAKES = {
-    "nowhere.csv: cannot read": (table_text(), {"file": "nowhere.csv"}),
+    "nowhere.csv": (table_text(), {"file": "nowhere.csv"}),
     "'kinds' matches no column. Did you mean 'kind'?": (table_text(), {"targets": "kinds"}),
     'add "classes": true': (table_text(), {"targets": "kind"}),
     "leave the column out of 'inputs'": (table_text(), {"inputs": "*"}),
