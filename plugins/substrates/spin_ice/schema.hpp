@@ -1,0 +1,66 @@
+#pragma once
+
+namespace spin_ice {
+
+inline constexpr const char* schema = R"json({
+"properties": {
+  "geometry": {"default": "pinwheel_diamond",
+    "enum": ["pinwheel_diamond", "pinwheel_lucky_knot", "square_closed", "square_open", "kagome", "custom"],
+    "description": "Where the magnets lie. A custom geometry comes from table"},
+  "size": {"type": ["integer", "array"], "minimum": 1, "maximum": 1000, "minItems": 2, "maxItems": 2,
+    "items": {"type": "integer", "minimum": 1, "maximum": 1000}, "default": 10,
+    "description": "Cells of the lattice along each side, or [columns, rows]"},
+  "table": {"type": "string", "format": "path",
+    "description": "File with a row for each magnet: x and y in lattice spacings, and angle in degrees"},
+  "alpha": {"type": "number", "minimum": 0, "maximum": 1, "searchable": true, "unit": "T",
+    "default": {"min": 0.0002, "max": 0.003}, "description": "Strength of the dipolar coupling"},
+  "neighbor_distance": {"type": "number", "minimum": 0, "maximum": 10000, "default": 10, "unit": "lattice spacings",
+    "description": "Magnets farther apart are not coupled"},
+  "hc": {"type": "number", "minimum": 1e-6, "maximum": 100, "searchable": true, "default": 0.2, "unit": "T",
+    "description": "Mean switching threshold"},
+  "disorder": {"type": "number", "minimum": 0, "maximum": 1, "searchable": true, "default": {"min": 0.01, "max": 0.1},
+    "description": "Standard deviation of the thresholds, as a share of hc"},
+  "seed": {"type": "integer", "minimum": 0, "maximum": 4294967295, "searchable": true, "default": 1,
+    "description": "Fixes the draw of the disorder"},
+  "thresholds": {"type": ["number", "array"], "minimum": 1e-6, "maximum": 100, "searchable": true, "unit": "T",
+    "description": "In place of hc and disorder: one for each magnet"},
+  "encoder": {"enum": ["angle_triangle", "triangle", "rotate"], "default": "angle_triangle",
+    "description": "The input sets the angle of a triangle wave, its amplitude, or the amplitude of a rotating field"},
+  "H": {"type": "number", "minimum": 0, "maximum": 100, "searchable": true, "unit": "T",
+    "default": {"min": 0.07, "max": 0.085}, "description": "Amplitude of the field; with H0, that at input 1"},
+  "H0": {"type": "number", "minimum": 0, "maximum": 100, "searchable": true, "unit": "T",
+    "description": "Amplitude at input -1, for the encoders triangle and rotate"},
+  "phi": {"type": "number", "minimum": -3600, "maximum": 3600, "searchable": true, "unit": "degrees",
+    "default": {"min": 45, "max": 135}, "description": "Angle of the triangle wave; with phi0, that at input 1"},
+  "phi0": {"type": "number", "minimum": -3600, "maximum": 3600, "searchable": true, "unit": "degrees",
+    "default": {"min": -45, "max": 45}, "description": "Angle at input -1, for the encoder angle_triangle"},
+  "timesteps": {"type": "integer", "minimum": 1, "maximum": 100000, "default": 20,
+    "description": "Field values in the cycle of one input. A triangle wave meets its peaks at multiples of 4"},
+  "input": {"enum": ["continuous", "binary"], "default": "continuous",
+    "description": "A binary substrate takes only -1 and 1"},
+  "pool": {"type": ["integer", "array"], "minimum": 1, "maximum": 1000, "minItems": 2, "maxItems": 2,
+    "items": {"type": "integer", "minimum": 1, "maximum": 1000},
+    "description": "Outputs are mean spins on a grid with this many cells along each side, or [columns, rows]"},
+  "sw_b": {"type": "number", "minimum": 0.01, "maximum": 100, "default": 0.41,
+    "description": "b of the switching astroid: the field that flips a magnet along its axis, over its threshold"},
+  "sw_c": {"type": "number", "minimum": 0.01, "maximum": 100, "default": 1,
+    "description": "c of the switching astroid: the same across its axis"},
+  "sw_beta": {"type": "number", "minimum": 1, "maximum": 10, "default": 1.5,
+    "description": "beta of the switching astroid: the field across the axis has the exponent 2 / beta"},
+  "sw_gamma": {"type": "number", "minimum": 1, "maximum": 10, "default": 3.9,
+    "description": "gamma of the switching astroid: the field along the axis has the exponent 2 / gamma"},
+  "flip_limit": {"type": "number", "minimum": 0, "maximum": 10000, "default": 100, "unit": "flips per magnet",
+    "description": "A relaxation that takes more fails the candidate"}
+},
+"allOf": [
+  {"if": {"required": ["table"]}, "then": {"properties": {"geometry": {"default": "custom"}, "size": false}}},
+  {"if": {"required": ["encoder"], "properties": {"encoder": {"const": "triangle"}}},
+   "then": {"properties": {"H0": {"default": {"min": 0.06, "max": 0.075}}, "phi0": false}}},
+  {"if": {"required": ["encoder"], "properties": {"encoder": {"const": "rotate"}}},
+   "then": {"properties": {"H0": {"default": {"min": 0.06, "max": 0.075}}, "phi0": false, "phi": false}}},
+  {"if": {"required": ["H", "alpha"], "properties": {"H": {"type": "number"}, "alpha": {"type": "number"}}},
+   "then": {"properties": {"disorder": {"default": 0.05}}}},
+  {"if": {"required": ["thresholds"]}, "then": {"properties": {"hc": false, "disorder": false}}}
+]})json";
+
+}  // namespace spin_ice
