@@ -61,18 +61,34 @@ HWY_INLINE Floats add_exp2(Floats x, Floats addend) {
   return hn::MulAdd(polynomial(within_half, hn::Sub(x, hn::Sub(shifted, rounder))), whole, addend);
 }
 
-HWY_INLINE void renew_bounds(const BoundFormula& formula, const Tile& tile, Workspace::Bounds& bounds) {
-  const Floats alpha = all(formula.alpha);
+// A bound takes three stages. Each runs over all the tiles before the next, because one long chain of dependent
+// operations would leave most of the processor idle.
+HWY_INLINE void scale_fields(const Tile& tile, Floats alpha, Floats field_slack, TileField<float>& scaled) {
   for (std::size_t lane = 0; lane < tile_size; lane += width) {
     const Floats along = hn::MulAdd(narrow(&tile.sums.along[lane]), alpha, load(&tile.external.along[lane]));
     const Floats across = hn::MulAdd(narrow(&tile.sums.across[lane]), alpha, load(&tile.external.across[lane]));
     const Floats weight = load(&tile.weight[lane]);
-    const Floats slack = hn::Mul(hn::Abs(weight), all(formula.slack));
-    const Floats against = hn::MulAdd(along, weight, slack);
-    const Floats sideways = hn::MulAdd(hn::Abs(across), hn::Abs(weight), slack);
-    const Floats energy = add_exp2(log2_of(formula.along, against), add_exp2(log2_of(formula.across, sideways), all(-1)));
-    const Floats bound = hn::IfThenElse(hn::Gt(against, all(0)), energy, all(-1));
-    hn::Store(hn::BitCast(integers, bound), integers, &bounds.lanes[lane]);
+    const Floats slack = hn::Mul(hn::Abs(weight), field_slack);
+    hn::Store(hn::MulAdd(along, weight, slack), floats, &scaled.along[lane]);
+    hn::Store(hn::MulAdd(hn::Abs(across), hn::Abs(weight), slack), floats, &scaled.across[lane]);
+  }
+}
+
+// Where the field does not oppose the spin, both terms become negligible, and the bound -1.
+HWY_INLINE void take_logarithms(const BoundFormula& formula, TileField<float>& terms) {
+  for (std::size_t lane = 0; lane < tile_size; lane += width) {
+    const Floats along = load(&terms.along[lane]);
+    const Floats across = load(&terms.across[lane]);
+    const auto opposed = hn::Gt(along, all(0));
+    hn::Store(hn::IfThenElse(opposed, log2_of(formula.along, along), all(-100)), floats, &terms.along[lane]);
+    hn::Store(hn::IfThenElse(opposed, log2_of(formula.across, across), all(-100)), floats, &terms.across[lane]);
+  }
+}
+
+HWY_INLINE void add_powers(const TileField<float>& logarithms, Workspace::Bounds& bounds) {
+  for (std::size_t lane = 0; lane < tile_size; lane += width) {
+    const Floats energy = add_exp2(load(&logarithms.along[lane]), add_exp2(load(&logarithms.across[lane]), all(-1)));
+    hn::Store(hn::BitCast(integers, energy), integers, &bounds.lanes[lane]);
   }
 }
 
@@ -110,7 +126,7 @@ HWY_INLINE Bound winner_of(const std::vector<Workspace::Bounds>& level, std::siz
 // Plays the first `count` stale groups, which are in order, and those above them.
 HWY_INLINE Leader replay(Workspace& workspace, std::size_t count) {
   auto& levels = workspace.levels;
-  std::uint32_t* groups = workspace.stale_groups.data();
+  std::uint32_t* groups = workspace.stale.data();
   for (std::size_t level = 0; level + 1 < levels.size(); ++level) {
     std::size_t parents = 0;
     for (std::size_t index = 0; index < count; ++index) {
@@ -129,23 +145,51 @@ HWY_INLINE Leader replay(Workspace& workspace, std::size_t count) {
   return {winner | place_bits, place};
 }
 
-Leader apply_field_target(Workspace& workspace, Vector2 field) {
+// Renews the bounds of `count` tiles in rising order. change(index) first alters one, and returns its number.
+template <class Change>
+HWY_INLINE Leader renew(Workspace& workspace, std::size_t count, const Change& change) {
   const BoundFormula formula = workspace.formula;
+  const Tile* tiles = workspace.tiles.data();
+  TileField<float>* terms = workspace.terms.data();
+  std::uint32_t* stale = workspace.stale.data();
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::uint32_t tile = change(index);
+    scale_fields(tiles[tile], all(formula.alpha), all(formula.slack), terms[index]);
+    stale[index] = tile;
+  }
+  for (std::size_t index = 0; index < count; ++index) take_logarithms(formula, terms[index]);
+
+  Workspace::Bounds* bounds = workspace.levels[0].data();
+  std::uint64_t* changed_at = workspace.changed_at.data();
+  const std::uint64_t now = ++workspace.clock;
+  std::size_t groups = 0;
+  std::uint32_t last_group = UINT32_MAX;
+  for (std::size_t index = 0; index < count; ++index) {
+    const std::uint32_t tile = stale[index];
+    add_powers(terms[index], bounds[tile]);
+    changed_at[tile] = now;
+    const std::uint32_t group = tile / group_tiles;
+    stale[groups] = group;
+    groups += group != last_group ? 1 : 0;
+    last_group = group;
+  }
+  return replay(workspace, groups);
+}
+
+Leader apply_field_target(Workspace& workspace, Vector2 field) {
   const Floats x = all(static_cast<float>(field.x));
   const Floats y = all(static_cast<float>(field.y));
-  Workspace::Bounds* bounds = workspace.levels[0].data();
-  for (Tile& tile : workspace.tiles) {
+  Tile* tiles = workspace.tiles.data();
+  return renew(workspace, workspace.tiles.size(), [&](std::size_t index) HWY_ATTR {
+    Tile& tile = tiles[index];
     for (std::size_t lane = 0; lane < tile_size; lane += width) {
       const Floats axis_x = load(&tile.axis_x[lane]);
       const Floats axis_y = load(&tile.axis_y[lane]);
       hn::Store(hn::MulAdd(axis_x, x, hn::Mul(axis_y, y)), floats, &tile.external.along[lane]);
       hn::Store(hn::NegMulAdd(axis_y, x, hn::Mul(axis_x, y)), floats, &tile.external.across[lane]);
     }
-    renew_bounds(formula, tile, *bounds++);
-  }
-  const std::size_t groups = (workspace.tiles.size() + group_tiles - 1) / group_tiles;
-  std::iota(workspace.stale_groups.data(), workspace.stale_groups.data() + groups, 0U);
-  return replay(workspace, groups);
+    return static_cast<std::uint32_t>(index);
+  });
 }
 
 void add_patches_target(Workspace& workspace, std::span<const Link> links, const Patch* patches, double change) {
@@ -154,29 +198,17 @@ void add_patches_target(Workspace& workspace, std::span<const Link> links, const
 }
 
 Leader spread_flip_target(Workspace& workspace, std::span<const Link> links, const Patch* patches, double change) {
-  add_patches_target(workspace, links, patches, change);
-  const BoundFormula formula = workspace.formula;
-  const Tile* tiles = workspace.tiles.data();
-  Workspace::Bounds* bounds = workspace.levels[0].data();
-  std::uint64_t* changed_at = workspace.changed_at.data();
-  std::uint32_t* groups = workspace.stale_groups.data();
-  const std::uint64_t now = ++workspace.clock;
-  std::size_t count = 0;
-  std::uint32_t last_group = UINT32_MAX;
-  for (const Link link : links) {
-    renew_bounds(formula, tiles[link.tile], bounds[link.tile]);
-    changed_at[link.tile] = now;
-    const std::uint32_t group = link.tile / group_tiles;
-    groups[count] = group;
-    count += group != last_group ? 1 : 0;
-    last_group = group;
-  }
-  return replay(workspace, count);
+  Tile* tiles = workspace.tiles.data();
+  return renew(workspace, links.size(), [=](std::size_t index) HWY_ATTR {
+    const Link link = links[index];
+    add_patch(patches[link.patch], hn::Set(doubles, change), tiles[link.tile].sums);
+    return link.tile;
+  });
 }
 
 Leader withdraw_target(Workspace& workspace, std::uint32_t slot) {
   entry(workspace.levels[0], slot) = cannot_flip;
-  workspace.stale_groups[0] = slot / group_size;
+  workspace.stale[0] = slot / group_size;
   return replay(workspace, 1);
 }
 
@@ -201,7 +233,7 @@ BoundFormula::Power::Power(double exponent, double divisor) : per_bit(static_cas
 }
 
 Workspace::Workspace(const Couplings& couplings)
-    : tiles(couplings.tiles()), changed_at(tiles.size()), stale_groups(tiles.size() + 1) {
+    : tiles(couplings.tiles()), changed_at(tiles.size()), terms(tiles.size()), stale(tiles.size()) {
   for (std::size_t slot = 0; slot < couplings.axes.size(); ++slot) {
     tiles[slot / tile_size].axis_x[slot % tile_size] = static_cast<float>(couplings.axes[slot].x);
     tiles[slot / tile_size].axis_y[slot % tile_size] = static_cast<float>(couplings.axes[slot].y);

@@ -71,9 +71,10 @@ struct Workspace {
   std::vector<Tile> tiles;
   // A tournament: level 0 has a bound for each slot, and each further level the winners of groups of the one below.
   std::vector<std::vector<Bounds>> levels;
-  std::vector<std::uint64_t> changed_at;  // by tile: `clock` when a flip last reached it
+  std::vector<std::uint64_t> changed_at;  // by tile: `clock` when its fields last changed
   std::uint64_t clock = 0;
-  std::vector<std::uint32_t> stale_groups;
+  std::vector<TileField<float>> terms;  // scratch: the two terms of the energies being bounded
+  std::vector<std::uint32_t> stale;  // scratch: tiles, then groups, whose bounds are out of date
 };
 
 // Each of these returns the slot with the highest bound afterwards.
