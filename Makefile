@@ -36,12 +36,15 @@ generated: build
 	$(SQUARC) plugins --markdown > docs/reference.md
 	$(SQUARC) plugins --schema > schemas/pipeline.schema.json
 
-benchmark: build $(VENV)/pytest
+benchmark: test-build
+	tools/install_packages tools/packages/benchmark.txt
+	cmake --build build --target spin_ice_scale
 	$(VENV)/pip install --quiet -r tests/benchmarks/requirements.txt
 	$(VENV)/python tests/benchmarks/evaluation_rate.py
 	$(VENV)/python tests/benchmarks/task_scoring.py
+	$(VENV)/python tests/benchmarks/spin_ice_rate.py
 
-$(VENV)/pytest: requirements-dev.txt $(wildcard tools/packages/*.txt)
+$(VENV)/pytest: requirements-dev.txt tools/packages/build.txt tools/packages/test.txt
 	tools/install_packages tools/packages/build.txt tools/packages/test.txt
 	/usr/bin/python3 -m venv .venv
 	$(VENV)/pip install --quiet -r requirements-dev.txt

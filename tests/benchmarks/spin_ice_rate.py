@@ -91,7 +91,10 @@ def main() -> None:
     print("| magnets | flips a bit | flatspin, ms a bit | squarc, ms a bit | times faster |\n|---|---|---|---|---|")
     for size in options.sizes:
         compare(size, options.bits, options.rounds)
-    print("\n| magnets | disorder | flips a bit | ns a flip | s to set up | peak MiB |\n|---|---|---|---|---|---|", flush=True)
+    print(
+        "\n| magnets | disorder | flips a bit | ns a flip | s to set up | peak MiB |\n|---|---|---|---|---|---|",
+        flush=True,
+    )
     for disorder in ("0.05", "0"):
         for size in options.scale_sizes:
             subprocess.run([ROOT / "build/tests/benchmarks/spin_ice_scale", str(size), disorder], check=True)

@@ -49,8 +49,16 @@ const Tiling& tiling_of(const std::string& geometry) {
 
 void require_few_enough(std::size_t magnets, const char* cure) {
   if (magnets <= most_magnets) return;
-  throw squarc::InputError(fmt::format("the array has {} magnets, and at most {} are allowed. {}", magnets,
-                                       most_magnets, cure));
+  throw squarc::InputError(
+      fmt::format("the array has {} magnets, and at most {} are allowed. {}", magnets, most_magnets, cure));
+}
+
+squarc::Recording read_columns(const std::string& path) {
+  try {
+    return squarc::read_recording(path, {"x", {"y", "angle"}, {}});
+  } catch (const squarc::InputError& error) {
+    throw squarc::InputError(fmt::format("'table' needs numbers in the columns x, y and angle. {}", error.what()));
+  }
 }
 
 }  // namespace
@@ -85,7 +93,7 @@ std::vector<Magnet> lattice(const std::string& geometry, std::size_t columns, st
       }
     }
   }
-  std::ranges::stable_sort(sites);  // several times faster than sort on these nearly ordered sites
+  std::ranges::sort(sites);
   sites.erase(std::ranges::unique(sites).begin(), sites.end());
   require_few_enough(sites.size(), "Lower 'size'.");
 
@@ -98,9 +106,10 @@ std::vector<Magnet> lattice(const std::string& geometry, std::size_t columns, st
 }
 
 std::vector<Magnet> read_magnets(const std::string& path) {
-  const squarc::Recording table = squarc::read_recording(path, {"x", {"y", "angle"}, {}});
+  const squarc::Recording table = read_columns(path);
+  if (table.channels.size() != 2) throw squarc::InputError(path + ": two columns have one name. Remove one of them.");
   require_few_enough(table.input.size(), "Shorten the table.");
-  const std::size_t y = table.channels[0].size() == 1 ? 0 : 1;
+  const std::size_t y = table.channels[0].size() == 1 ? 0 : 1;  // they come in the file's order and letter case
   std::vector<Magnet> magnets;
   for (std::size_t row = 0; row < table.input.size(); ++row) {
     const auto values = table.states.view().row(row);

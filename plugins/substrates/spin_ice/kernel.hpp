@@ -74,7 +74,7 @@ struct Workspace {
   std::vector<std::uint64_t> changed_at;  // by tile: `clock` when its fields last changed
   std::uint64_t clock = 0;
   std::vector<TileField<float>> terms;  // scratch: the two terms of the energies being bounded
-  std::vector<std::uint32_t> stale;  // scratch: tiles, then groups, whose bounds are out of date
+  std::vector<std::uint32_t> stale;     // scratch: tiles, then groups, whose bounds are out of date
 };
 
 // Each of these returns the slot with the highest bound afterwards.

@@ -31,7 +31,8 @@ struct Grid {
 std::vector<Magnet> magnets_of(const Json& parameters) {
   const std::string geometry = parameters.at("geometry");
   if (parameters.contains("table")) {
-    if (geometry != "custom") throw InputError("'table' cannot be given with the geometry '" + geometry + "'. Remove one.");
+    if (geometry != "custom")
+      throw InputError("'table' cannot be given with the geometry '" + geometry + "'. Remove one.");
     return read_magnets(parameters.at("table"));
   }
   if (geometry == "custom") {
@@ -109,6 +110,5 @@ class SpinIce {
 }  // namespace spin_ice
 
 // Results are the same with every vector instruction set, so it names no platform.
-SQUARC_PLUGIN(squarc::substrate<spin_ice::SpinIce>({"spin_ice", "1",
-                                                    "Artificial spin ice: coupled nanomagnets in a driving field",
-                                                    spin_ice::schema}))
+SQUARC_PLUGIN(squarc::substrate<spin_ice::SpinIce>(
+    {"spin_ice", "1", "Artificial spin ice: coupled nanomagnets in a driving field", spin_ice::schema}))
