@@ -87,10 +87,12 @@ def test_binary_input_takes_only_bits(tmp_path):
     assert "takes only -1, 1" in refusal("simulate", write_json(tmp_path / "ice.json", binary), "--input", table)
 
 
-@pytest.mark.parametrize("settings", [{}, {"encoder": "triangle"}, {"encoder": "rotate"}, {"input": "binary"}])
+@pytest.mark.parametrize(
+    "settings", [{}, {"input": "binary"}, {"encoder": "triangle", "size": 5}, {"encoder": "rotate", "size": 5}]
+)
 def test_default_ranges_give_varied_behaviour(tmp_path, settings):
     exploration = {"search": "random", "evaluations": 40, "runs": 1}
-    pipeline = {"substrates": {"ice": {"type": "spin_ice", "size": 5} | settings}, "exploration": exploration}
+    pipeline = {"substrates": {"ice": {"type": "spin_ice"} | settings}, "exploration": exploration}
     rows = export_rows(run_study(tmp_path, pipeline))
     assert {row["status"] for row in rows} == {"ok"}
     assert {"gene.H", "gene.alpha", "gene.disorder"} <= rows[0].keys()
