@@ -1,0 +1,1 @@
+bundled_plugin(mlp SOURCES mlp.cpp network.cpp LIBRARIES squarc::numerics)

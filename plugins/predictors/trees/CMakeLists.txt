@@ -1,0 +1,1 @@
+bundled_plugin(trees SOURCES bagged_trees.cpp)
