@@ -12,11 +12,12 @@ namespace {
 
 constexpr std::size_t records_per_transaction = 50000;
 
-// The lowest predicted errors, with each behaviour once.
+// The lowest predicted errors, with each behaviour once. Extrapolations come last.
 Json shortlist(const Cases& cases, const std::vector<Prediction>& predictions, std::size_t task, std::size_t length) {
   std::vector<std::size_t> order(predictions.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t row) { return predictions[row].error; });
+  std::ranges::stable_sort(
+      order, {}, [&](std::size_t row) { return std::pair(predictions[row].outside, predictions[row].error); });
   Json listed = Json::array();
   std::set<std::vector<double>> behaviours;
   for (const std::size_t row : order) {

@@ -9,11 +9,12 @@
 namespace squarc {
 namespace {
 
-// Adding 1 to an exponent of all ones carries into the sign bit. Unlike isfinite in a loop, this vectorises.
+// From 2^993 on, sums over states would overflow, so those count as infinite too. Adding 32 to such an exponent
+// carries into the sign bit; unlike a comparison in a loop, this vectorises.
 bool all_finite(std::span<const double> values) {
   constexpr std::uint64_t exponent = std::uint64_t{0x7ff} << 52U;
   std::uint64_t carries = 0;
-  for (const double value : values) carries |= (std::bit_cast<std::uint64_t>(value) & exponent) + (1ULL << 52U);
+  for (const double value : values) carries |= (std::bit_cast<std::uint64_t>(value) & exponent) + (32ULL << 52U);
   return carries >> 63U == 0;
 }
 

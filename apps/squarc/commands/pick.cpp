@@ -9,6 +9,7 @@
 #include "core/levels/performance.hpp"
 #include "core/pipeline/json_file.hpp"
 #include "core/pipeline/parameters.hpp"
+#include "core/study/documents.hpp"
 #include "core/substrate/genes.hpp"
 
 namespace squarc {
@@ -83,8 +84,11 @@ RecordKey best(const Study& study, const SubstratePlan& plan, const PickOptions&
                winner->score.test());
     return {winner->run, winner->evaluation};
   }
+  const Json learning = get_document(study, learning_document);
+  const double clip = learning.is_null() ? 0 : learning["clip"].get<double>();
   const auto predicted = cheapest_record(study, plan.name, [&](const Record& record) {
-    return record.predictions[task].value_or(Prediction{INFINITY}).error;
+    const Prediction guess = record.predictions[task].value_or(Prediction{INFINITY});
+    return guess.outside ? guess.error + clip : guess.error;  // as in the shortlist, extrapolations come last
   });
   if (!predicted || !options.readout.empty()) {
     Place{"--best"}.fail(

@@ -18,6 +18,8 @@ constexpr const char* schema = R"({"properties": {
   "hidden": {"type": "integer", "minimum": 1, "maximum": 500, "default": 100, "description": "Units of the hidden layer"},
   "epochs": {"type": "integer", "minimum": 1, "maximum": 10000, "default": 30,
     "description": "The most Levenberg-Marquardt steps"},
+  "least_penalty": {"type": "number", "minimum": 1e-6, "maximum": 1000, "default": 1,
+    "description": "A floor under the weight decay. The evidence takes related records for independent ones, and sets it too low"},
   "joint": {"type": "boolean", "default": false, "description": "One network for all tasks, in place of one for each"},
   "most_records": {"type": "integer", "minimum": 10, "maximum": 1000000, "default": 20000,
     "description": "Of more records than this, an even sample is used"}
@@ -29,11 +31,13 @@ struct Range {
   double highest;
 
   [[nodiscard]] bool varies() const { return lowest < highest; }
-  // Clipped: a network says nothing sound beyond what it has seen.
+  // Both clip: a network says nothing sound beyond what it has seen.
   [[nodiscard]] double scaled(double value) const {
     return varies() ? (2 * (std::clamp(value, lowest, highest) - lowest) / (highest - lowest)) - 1 : 0;
   }
-  [[nodiscard]] double unscaled(double value) const { return lowest + ((value + 1) / 2 * (highest - lowest)); }
+  [[nodiscard]] double unscaled(double value) const {
+    return lowest + ((std::clamp(value, -1.0, 1.0) + 1) / 2 * (highest - lowest));
+  }
 };
 
 void append_ranges(MatrixView values, squarc::Predictor::Model& model) {
@@ -69,7 +73,7 @@ class Perceptron : public squarc::Predictor {
  public:
   explicit Perceptron(const squarc::Json& parameters)
       : hidden_(parameters.at("hidden")),
-        epochs_(parameters.at("epochs")),
+        schedule_{parameters.at("epochs"), parameters.at("least_penalty")},
         most_records_(parameters.at("most_records")),
         joint_(parameters.at("joint")) {}
 
@@ -88,7 +92,7 @@ class Perceptron : public squarc::Predictor {
         }
       }
       squarc::Random random(seed);
-      std::ranges::copy(train(shape, inputs, targets, epochs_, random), std::back_inserter(model));
+      std::ranges::copy(train(shape, inputs, targets, schedule_, random), std::back_inserter(model));
     }
     return model;
   }
@@ -117,7 +121,7 @@ class Perceptron : public squarc::Predictor {
 
  private:
   std::size_t hidden_;
-  std::size_t epochs_;
+  Schedule schedule_;
   std::size_t most_records_;
   bool joint_;
 };

@@ -14,16 +14,15 @@ namespace {
 using squarc::Matrix;
 using squarc::MatrixView;
 
-constexpr double least_penalty = 1e-6;  // these keep the normal equations positive, and the weights alive
-constexpr double most_penalty = 1e3;
+constexpr double most_penalty = 1e3;  // for a target that the inputs say nothing about
 constexpr double most_damping = 1e10;
 
 double dot(std::span<const double> a, const double* b) { return std::transform_reduce(a.begin(), a.end(), b, 0.0); }
 
 class Trainer {
  public:
-  Trainer(const Shape& shape, MatrixView inputs, MatrixView targets, squarc::Random& random)
-      : shape_(shape), inputs_(inputs), targets_(targets), weights_(shape.weights()) {
+  Trainer(const Shape& shape, MatrixView inputs, MatrixView targets, double least_penalty, squarc::Random& random)
+      : shape_(shape), inputs_(inputs), targets_(targets), least_penalty_(least_penalty), weights_(shape.weights()) {
     // Steep units at scattered places, and a nearly flat output.
     for (std::size_t index = 0; index < weights_.size(); ++index) {
       weights_[index] = random.uniform(-1, 1) * (index < shape.hidden_weights() ? 2 : 0.01);
@@ -118,16 +117,17 @@ class Trainer {
     double in_use = 0;
     for (std::size_t index = 0; index < weights_.size(); ++index) in_use += 1 - (penalty_ * inverse(index, index));
     const double freedom = std::max(static_cast<double>(targets_.values().size()) - in_use, 1.0);
-    const double size = std::max(dot(weights_, weights_.data()), least_penalty);
-    penalty_ = std::clamp(in_use / size * squared_error_ / freedom, least_penalty, most_penalty);
+    const double size = std::max(dot(weights_, weights_.data()), 1e-12);
+    penalty_ = std::clamp(in_use / size * squared_error_ / freedom, least_penalty_, most_penalty);
   }
 
   Shape shape_;
   MatrixView inputs_;
   MatrixView targets_;
+  double least_penalty_;
   std::vector<double> weights_;
   double squared_error_ = 0;
-  double penalty_ = 0.01;
+  double penalty_ = least_penalty_;
   double damping_ = 1;
   Matrix basis_;  // by row: the slope of each unit times each of its inputs, the units, 1, the errors
   Matrix gram_;
@@ -151,10 +151,10 @@ void forward(const Shape& shape, std::span<const double> weights, std::span<cons
   }
 }
 
-std::vector<double> train(const Shape& shape, MatrixView inputs, MatrixView targets, std::size_t epochs,
+std::vector<double> train(const Shape& shape, MatrixView inputs, MatrixView targets, const Schedule& schedule,
                           squarc::Random& random) {
-  Trainer trainer(shape, inputs, targets, random);
-  for (std::size_t epoch = 0; epoch < epochs && trainer.step();) ++epoch;
+  Trainer trainer(shape, inputs, targets, schedule.least_penalty, random);
+  for (std::size_t epoch = 0; epoch < schedule.epochs && trainer.step();) ++epoch;
   return trainer.weights();
 }
 

@@ -24,8 +24,13 @@ struct Shape {
 void forward(const Shape& shape, std::span<const double> weights, std::span<const double> input,
              std::span<double> units, std::span<double> output);
 
+struct Schedule {
+  std::size_t epochs;
+  double least_penalty;
+};
+
 // Levenberg-Marquardt with Bayesian regularisation (Foresee and Hagan 1997). Inputs and targets are of order 1.
-std::vector<double> train(const Shape& shape, squarc::MatrixView inputs, squarc::MatrixView targets, std::size_t epochs,
-                          squarc::Random& random);
+std::vector<double> train(const Shape& shape, squarc::MatrixView inputs, squarc::MatrixView targets,
+                          const Schedule& schedule, squarc::Random& random);
 
 }  // namespace mlp
