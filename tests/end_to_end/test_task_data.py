@@ -122,7 +122,7 @@ def test_iris_holds_fishers_flowers_in_stratified_splits():
     seen = play("iris")
     assert (list(seen.train.sum(0)), list(seen.validation.sum(0))) == ([20] * 3, [15] * 3)
     species = np.r_[seen.targets.argmax(1), seen.drawn_target[0]]
-    sizes = unscale(seen.inputs, *np.array(list(seen.columns.values())).T)
+    sizes = unscale(seen.inputs, np.array([4, 2, 1, 0]), np.array([8, 4.5, 7, 2.5]))
     means = [[5.006, 3.428, 1.462, 0.246], [5.936, 2.770, 4.260, 1.326], [6.588, 2.974, 5.552, 2.026]]
     assert np.array([sizes[species == kind].mean(0) for kind in range(3)]) == pytest.approx(np.array(means))
     assert not np.array_equal(seen.inputs, play("iris", seed=2).inputs)

@@ -93,13 +93,11 @@ Dataset santa_fe(const Splits& splits, std::size_t horizon) {
 
 Dataset iris(const Splits& splits, std::size_t hold, std::uint64_t seed) {
   const squarc::TaskForm form{
-      .outputs = {"setosa", "versicolor", "virginica"},
-      .classes = true,
-      .independent_rows = true,
-      .hold = hold,
-      .columns = {{"sepal_length", 4, 8}, {"sepal_width", 2, 4.5}, {"petal_length", 1, 7}, {"petal_width", 0, 2.5}}};
+      .outputs = {"setosa", "versicolor", "virginica"}, .classes = true, .independent_rows = true, .hold = hold};
+  const std::vector<squarc::InputColumn> columns{
+      {"sepal_length", 4, 8}, {"sepal_width", 2, 4.5}, {"petal_length", 1, 7}, {"petal_width", 0, 2.5}};
   const std::vector<double> numbers = numbers_in(embedded::iris);
-  const std::size_t width = form.columns.size();
+  const std::size_t width = columns.size();
   const squarc::MatrixView flowers{numbers.data(), numbers.size() / (width + 1), width + 1};
   require_rows(splits.rows(), flowers.rows, "'train', 'validation' and 'test'");
   squarc::Matrix sizes(flowers.rows, width);
@@ -108,7 +106,7 @@ Dataset iris(const Splits& splits, std::size_t hold, std::uint64_t seed) {
     std::ranges::copy(flowers.row(row).first(width), sizes.row(row).begin());
     species[row] = static_cast<std::size_t>(flowers.row(row).back());
   }
-  squarc::scale_inputs(sizes, form.columns);
+  squarc::scale_inputs(sizes, columns);
   squarc::Random random(seed);
   std::vector<std::size_t> order = squarc::stratified_order(species, random);
   order.resize(splits.rows());
