@@ -1,9 +1,9 @@
 // CPU time per flip and peak memory of one pinwheel diamond array, on Vibe's settings and random bits.
 // Prints a row of the table of spin_ice_rate.py. Arguments: the size, and the disorder.
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <ctime>
+#include <fstream>
 #include <string>
 
 #include "plugins/substrates/spin_ice/encoder.hpp"
@@ -14,6 +14,17 @@
 namespace {
 
 double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+// getrusage would count the peak of the process that started this one.
+std::size_t peak_mebibytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") {
+  }
+  std::size_t kibibytes = 0;
+  status >> kibibytes;
+  return kibibytes / 1024;
+}
 
 void measure(std::size_t size, double disorder) {
   const auto magnets = spin_ice::lattice("pinwheel_diamond", size, size);
@@ -32,10 +43,8 @@ void measure(std::size_t size, double disorder) {
     }
   }
   const double seconds = cpu_seconds() - start;
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   fmt::print("| {} | {} | {} | {:.0f} | {:.2f} | {} |\n", magnets.size(), disorder, flips / bits, seconds / flips * 1e9,
-             start, usage.ru_maxrss / 1024);
+             start, peak_mebibytes());
 }
 
 }  // namespace

@@ -149,3 +149,8 @@ def test_bad_settings_are_refused(tmp_path, settings, message):
 )
 def test_bad_tables_are_refused(tmp_path, columns, message):
     assert message in refusal_of(tmp_path, custom(tmp_path, **columns))
+
+
+def test_a_table_is_found_beside_the_substrate_file(tmp_path):
+    substrate = custom(tmp_path, x=[0], y=[0], angle=[0]) | {"table": "magnets.csv", "H": 0.2, "phi0": 0, "phi": 180}
+    assert simulate(tmp_path, substrate, [-1, 1], cwd="/").tolist() == [[-1], [1]]

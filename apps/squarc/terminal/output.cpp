@@ -49,8 +49,9 @@ std::string csv_text(std::string_view text) {
 void CsvWriter::number(double value) {
   std::array<char, 32> digits{};
   // Left to choose, to_chars would write the index 100000 as 1e+05.
-  const bool whole = std::abs(value) < 0x1p53 && value == std::floor(value);
-  const auto written = whole ? std::to_chars(digits.begin(), digits.end(), value, std::chars_format::fixed)
+  // As integers, whole numbers are also written faster. Zero keeps its sign.
+  const bool whole = value != 0 && std::abs(value) < 0x1p53 && value == std::floor(value);
+  const auto written = whole ? std::to_chars(digits.begin(), digits.end(), static_cast<std::int64_t>(value))
                              : std::to_chars(digits.begin(), digits.end(), value);
   raw({digits.data(), written.ptr});
 }

@@ -37,8 +37,9 @@ void Ice::configure(double alpha, std::span<const double> thresholds) {
 }
 
 void Ice::reset() {
-  for (std::size_t tile = 0; tile < couplings_.tiles(); ++tile)
+  for (std::size_t tile = 0; tile < couplings_.tiles(); ++tile) {
     workspace_.tiles[tile].sums = couplings_.polarised[tile];
+  }
   for (std::size_t slot = 0; slot < spins_.size(); ++slot) set_spin(slot, 1);
 }
 

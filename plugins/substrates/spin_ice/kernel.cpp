@@ -54,6 +54,7 @@ HWY_INLINE Floats log2_of(const BoundFormula::Power& power, Floats x) {
 
 // 2^x + addend, for |x| < 126, with a relative error of the power below 4e-6.
 HWY_INLINE Floats add_exp2(Floats x, Floats addend) {
+  // NOLINTNEXTLINE(modernize-use-std-numbers): a Chebyshev fit, whose linear term only resembles ln 2
   constexpr std::array within_half{0.00966636852F, 0.0559219758F, 0.24022349F, 0.693121045F, 1.0F};
   const Floats rounder = all(0x1.8p23F + 127);  // a sum with it holds the exponent field in its low bits
   const Floats shifted = hn::Add(x, rounder);

@@ -31,8 +31,9 @@ struct Grid {
 std::vector<Magnet> magnets_of(const Json& parameters) {
   const std::string geometry = parameters.at("geometry");
   if (parameters.contains("table")) {
-    if (geometry != "custom")
+    if (geometry != "custom") {
       throw InputError("'table' cannot be given with the geometry '" + geometry + "'. Remove one.");
+    }
     return read_magnets(parameters.at("table"));
   }
   if (geometry == "custom") {
