@@ -120,7 +120,6 @@ def test_a_relaxation_past_the_flip_limit_ends_with_a_message(tmp_path):
     [
         ({"geometry": "kagom"}, "kagome"),
         ({"geometry": "custom"}, "needs 'table'"),
-        ({"geometry": "kagome", "table": "magnets.csv"}, "'table' cannot be given with the geometry 'kagome'"),
         ({"table": "absent.csv"}, "absent.csv"),
         ({"size": 800}, "1281600 magnets, and at most 1000000"),
         ({"size": [3]}, "/size"),
@@ -154,3 +153,8 @@ def test_bad_tables_are_refused(tmp_path, columns, message):
 def test_a_table_is_found_beside_the_substrate_file(tmp_path):
     substrate = custom(tmp_path, x=[0], y=[0], angle=[0]) | {"table": "magnets.csv", "H": 0.2, "phi0": 0, "phi": 180}
     assert simulate(tmp_path, substrate, [-1, 1], cwd="/").tolist() == [[-1], [1]]
+
+
+def test_a_table_with_a_named_geometry_is_refused(tmp_path):
+    substrate = custom(tmp_path, x=[0], y=[0], angle=[0]) | {"geometry": "kagome"}
+    assert "'table' cannot be given with the geometry 'kagome'" in refusal_of(tmp_path, substrate)
