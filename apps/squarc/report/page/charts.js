@@ -26,6 +26,23 @@ function linearAxis(text) {
   return { type: "linear", beginAtZero: true, title: { display: true, text }, ticks };
 }
 
+// An axis from `min` to `max` with ticks at the given values, worded by `label`.
+function tickedAxis(text, { type = "linear", min, max, ticks, label = number }) {
+  return {
+    type,
+    min,
+    max,
+    title: { display: true, text },
+    ticks: { maxRotation: 0, autoSkip: false, callback: (value) => label(value) },
+    afterBuildTicks: (scale) => (scale.ticks = ticks.map((value) => ({ value }))),
+  };
+}
+
+// Spreading many values into Math.min would overflow the stack.
+function extent(values) {
+  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
+}
+
 // Adds a figure to a section and returns its canvas.
 function addFigure(section, description, ...caption) {
   const canvas = element("canvas", { role: "img", ariaLabel: description });
@@ -35,9 +52,30 @@ function addFigure(section, description, ...caption) {
   return canvas;
 }
 
+function removeFigures(section) {
+  for (const canvas of find(`${section} .panels`).querySelectorAll("canvas")) Chart.getChart(canvas)?.destroy();
+  find(`${section} .panels`).replaceChildren();
+}
+
+// A plugin that draws a dashed line between two points {x, y}, with words at its end.
+function guide(label, from, to) {
+  const afterDatasetsDraw = ({ ctx: context, scales }) => {
+    const [start, end] = [from, to].map(({ x, y }) => [scales.x.getPixelForValue(x), scales.y.getPixelForValue(y)]);
+    context.save();
+    context.strokeStyle = context.fillStyle = "#556070";
+    context.setLineDash([5, 4]);
+    context.stroke(new Path2D(`M${start}L${end}`));
+    context.font = `12px ${Chart.defaults.font.family}`;
+    context.textAlign = "right";
+    context.fillText(label, end[0] - 4, end[1] < 20 ? end[1] + 14 : end[1] - 5);
+    context.restore();
+  };
+  return { id: "guide", from, to, afterDatasetsDraw };
+}
+
 // Draws lines {substrate, points: [{x, y, low?, high?}]}, with a band where the points have one. `describe` words a
 // point for the tooltip. Returns a function that follows the switches.
-function addLineChart(section, { title, x, y, lines, describe }) {
+function addLineChart(section, { title, x, y, lines, describe, scales, stepped = false, plugins = [] }) {
   const datasets = lines.flatMap((line) => {
     const { name, colour, dash } = line.substrate;
     const edge = (key) => ({
@@ -64,10 +102,12 @@ function addLineChart(section, { title, x, y, lines, describe }) {
 
   const chart = new Chart(addFigure(section, `${y} against ${x}`, title), {
     type: "line",
+    plugins,
     data: { datasets: datasets.map(({ dataset }) => dataset) },
     options: {
       interaction: { mode: "labelled" },
-      scales: { x: linearAxis(x), y: linearAxis(y) },
+      elements: { line: { stepped } },
+      scales: scales ?? { x: linearAxis(x), y: linearAxis(y) },
       plugins: {
         tooltip: {
           displayColors: false,

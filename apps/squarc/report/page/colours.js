@@ -50,3 +50,12 @@ function swatch({ colour, shape = shapes[0], dash }) {
   context.fill(shape);
   return canvas;
 }
+
+const nameTag = ({ name, colour, shape }) => [swatch({ colour, shape }), element("strong", {}, name)];
+
+// The key of the ramp, between the texts for its ends.
+function rampKey(from, to) {
+  const background = `linear-gradient(to right, ${viridis.map((colour) => `rgb(${colour})`)})`;
+  const strip = styled(element("span", { className: "ramp" }), { background });
+  return element("span", { className: "scale" }, `${from} `, strip, ` ${to}`);
+}

@@ -9,13 +9,13 @@ function showCurves(substrates) {
     })),
   );
   find("#curves").hidden = lines.length === 0;
-  return [...new Set(lines.map((line) => line.curve.value))].map((value) => {
+  return unique(lines.map((line) => line.curve.value)).map((value) => {
     const own = lines.filter((line) => line.curve.value === value);
     const { x, y } = own[0].curve;
     const describe = (point, { curve }) => [
       `${y} ${number(point.y)} at ${x} ${number(point.x)}`,
       `${value} ${number(curve.best)}`,
-      `run ${curve.run}, evaluation ${curve.evaluation}`,
+      recordText(curve.run, curve.evaluation),
     ];
     return addLineChart("#curves", { title: value, x, y, lines: own, describe });
   });

@@ -22,7 +22,9 @@ const fourDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const tenths = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
+// The data has null where there is no number.
 function number(value) {
+  if (value === null || value === undefined) return "–";
   const size = Math.abs(value);
   if (size >= 1e9 || (size > 0 && size < 1e-3)) return value.toExponential(2);
   return (size >= 1000 ? whole : fourDigits).format(value);
@@ -32,3 +34,34 @@ function number(value) {
 const interval = (min, max) => (min === max ? number(min) : `${number(min)} ${min < 0 ? "to" : "–"} ${number(max)}`);
 
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+
+const recordText = (run, evaluation) => `run ${run}, evaluation ${evaluation}`;
+
+const named = (items, name) => items.find((item) => item.name === name);
+
+const unique = (items) => [...new Set(items)];
+
+// Fills a menu with items that have names, and shows the chosen one: only what is chosen is ever drawn.
+function offer(menu, items, show, first = items[0]) {
+  menu.replaceChildren(...items.map(({ name }) => element("option", {}, name)));
+  menu.selectedIndex = Math.max(items.indexOf(first), 0);
+  menu.disabled = items.length === 1;
+  menu.onchange = () => show(items[menu.selectedIndex]);
+  if (items.length > 0) menu.onchange();
+}
+
+// Puts a table into a card. A row is a list of cells, of which the first names it; a cell is a <td> or its content.
+function fillTable(card, head, rows) {
+  const headings = head.map((title) => element("th", { scope: "col" }, ...[title].flat()));
+  const cell = (content) => (content.tagName === "TD" ? content : element("td", {}, ...[content].flat()));
+  const row = ([name, ...cells]) =>
+    element("tr", {}, element("th", { scope: "row" }, ...[name].flat()), ...cells.map(cell));
+  const parts = [element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...rows.map(row))];
+  find(card).replaceChildren(element("table", { className: "table" }, ...parts));
+}
+
+const small = (...children) => element("small", {}, ...children);
+
+const total = (items, key) => items.reduce((sum, item) => sum + item[key], 0);

@@ -1,28 +1,17 @@
-// Colouring the candidates of one substrate by one of its genes. Genes of two substrates may share a name and not a
-// range or a meaning, so they never share a scale.
+// Genes as colours, axes and text. Genes of two substrates may share a name and not a range or a meaning, so they
+// never share a scale.
 
-// Fills the menu. `onChange` gets {substrate, colourOf(index of a point)}, or null for colours by substrate.
-function offerGenes(substrates, onChange) {
-  const menu = find("#colour-by");
-  const offered = [];
-  for (const substrate of substrates) {
-    const group = element("optgroup", { label: substrate.name });
-    substrate.genes.forEach((gene, column) => {
-      if (gene.type === "seed") return; // Neighbouring seeds have nothing in common.
-      group.append(element("option", { value: offered.length }, gene.name));
-      offered.push({ substrate, gene, values: substrate.points.genes[column] });
-    });
-    if (group.children.length > 0) menu.append(group);
-  }
-  find("#space .controls").hidden = offered.length === 0;
+// Each with its values by point. Seeds are left out: neighbouring ones have nothing in common.
+function orderedGenes({ genes, points }) {
+  return genes.map((gene, column) => ({ ...gene, values: points.genes[column] })).filter(({ type }) => type !== "seed");
+}
 
-  menu.onchange = () => {
-    find("#colour-key").replaceChildren();
-    if (menu.value === "") return onChange(null);
-    const { substrate, gene, values } = offered[menu.value];
-    const { colourOf, key } = gene.type === "categorical" ? choiceScale(gene) : numericScale(gene);
-    find("#colour-key").append(element("span", {}, "of ", element("strong", {}, substrate.name)), ...key);
-    onChange({ substrate, colourOf: (index) => colourOf(values[index]) });
+function geneColouring(substrate, gene) {
+  const { colourOf, key } = gene.type === "categorical" ? choiceScale(gene) : numericScale(gene);
+  substrate.switchOn();
+  return {
+    colourOf: (candidate) => (candidate.substrate === substrate ? colourOf(gene.values[candidate.index]) : null),
+    key: [element("span", {}, "of ", element("strong", {}, substrate.name)), ...key],
   };
 }
 
@@ -35,10 +24,19 @@ function choiceScale({ choices }) {
 function numericScale({ type, min, max }) {
   const warp = type === "log" ? Math.log : (value) => value;
   const colourOf = (value) => ramp((warp(value) - warp(min)) / (warp(max) - warp(min) || 1));
-  const background = `linear-gradient(to right, ${viridis.map((colour) => `rgb(${colour})`)})`;
-  const strip = styled(element("span", { className: "ramp" }), { background });
-  const scale = element("span", { className: "scale" }, `${number(min)} `, strip, ` ${number(max)}`);
+  const scale = rampKey(number(min), number(max));
   return { colourOf, key: type === "log" ? [scale, "log scale"] : [scale] };
+}
+
+function geneDimension({ name, type, min, max, choices, values }) {
+  const of = ({ index }) => values[index];
+  if (type === "log") return { name, of, axis: logAxis(name, [min, max]) };
+  if (type !== "categorical") return { name, of, axis: { ...linearAxis(name), min, max } };
+  const ticks = [...choices.keys()];
+  const axis = tickedAxis(name, { min: -0.5, max: choices.length - 0.5, ticks, label: (index) => choices[index] });
+  axis.ticks.maxRotation = 60;
+  // The golden ratio spreads the candidates of one choice evenly over its column.
+  return { name, of: ({ index }) => values[index] + 0.6 * (((index * 0.618034) % 1) - 0.5), axis };
 }
 
 function geneText({ type, choices }, value) {

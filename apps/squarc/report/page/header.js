@@ -1,22 +1,46 @@
 // What the study was, and whether it is finished.
 
-function showHeader({ version, complete, pipeline, ranking }) {
-  const { search, evaluations, runs } = pipeline.exploration;
+function showHeader(summary, substrates) {
+  const { search, objective, evaluations, runs } = summary.pipeline.exploration;
   const facts = [
-    ["Substrates", number(ranking.length)],
+    ["Substrates", number(substrates.length)],
     ["Search", search.type],
+    ...(objective === undefined ? [] : [["Objective", objective]]),
     ["Runs", number(runs)],
     ["Evaluations per run", number(evaluations)],
   ];
-  find("#version").append(version);
+  find("#version").append(summary.version);
   find("#facts").append(...facts.map((fact) => element("div", {}, ...definitions([fact]))));
-  if (complete) return;
+  if (summary.complete) return;
 
-  const total = (key) => number(ranking.reduce((sum, entry) => sum + entry[key], 0));
   find("#unfinished").hidden = false;
   find("#unfinished").append(
     element("strong", {}, "This study is unfinished: "),
-    `${total("evaluations")} of ${total("planned_evaluations")} evaluations are done. Coverage grows with the ` +
-      "budget, so the ranking may change. Run the pipeline again to resume.",
+    `${firstUnfinishedLevel(summary, substrates)} Run the pipeline again to resume.`,
   );
+}
+
+function firstUnfinishedLevel({ ranking, pipeline, tasks, learning }, substrates) {
+  const [evaluations, planned] = ["evaluations", "planned_evaluations"].map((key) => total(ranking, key));
+  if (evaluations < planned) {
+    return (
+      `${number(evaluations)} of ${number(planned)} evaluations are done. ` +
+      "Coverage grows with the budget, so the ranking may change."
+    );
+  }
+  // The objective is scored on every substrate, and a borrowed predictor's tasks on none.
+  const toScore = (name) => pipeline.evaluation.score.includes(name);
+  const own = tasks.filter(({ name }) => Object.hasOwn(pipeline.tasks, name));
+  const scores = total(own.flatMap((task) => task.substrates.filter(({ substrate }) => toScore(substrate))), "scored");
+  const wanted = own.length * total(substrates.filter(({ name }) => toScore(name)), "measured");
+  if (scores < wanted) {
+    return `the ranking is final, but only ${number(scores)} of ${number(wanted)} task scores are done.`;
+  }
+  const missing = learning ? "the predictions have not been made" : "there is no predictor yet";
+  return `the ranking and any task scores are final, but ${missing}.`;
+}
+
+function showNavigation() {
+  const link = ({ parentNode, textContent }) => element("a", { href: `#${parentNode.id}` }, textContent);
+  find("nav").append(...[...document.querySelectorAll("section:not([hidden]) > h2")].map(link));
 }

@@ -1,14 +1,15 @@
 // Names the candidate under the pointer and rings it in every plot.
 
-function followPointer(plots, values) {
+// `names` has the study's `values` and `tasks`.
+function followPointer(plots, names) {
   const card = find("#candidate");
 
   function show(marks, event) {
     const mark = marks.at(-1);
+    if (!mark) return hideCandidate();
     for (const plot of plots) plot.encircle(mark);
-    card.hidden = !mark;
-    if (!mark) return;
-    card.replaceChildren(...describeCandidate(mark, values));
+    card.hidden = false;
+    card.replaceChildren(...describeCandidate(mark, names));
     if (marks.length > 1) card.append(element("small", {}, `and ${number(marks.length - 1)} more at this spot`));
     const { clientWidth, clientHeight } = document.documentElement;
     const beside = (at, size, room) => `${at + 16 + size <= room ? at + 16 : Math.max(4, at - 16 - size)}px`;
@@ -21,20 +22,29 @@ function followPointer(plots, values) {
   for (const plot of plots) {
     // A tap sends mouse events too, and unlike pointer events they do not end when the finger lifts.
     plot.canvas.onmousemove = (event) => show(plot.marksAt(event.offsetX, event.offsetY), event);
-    plot.canvas.onmouseleave = () => show([]);
+    plot.canvas.onmouseleave = hideCandidate;
   }
-  for (const type of ["scroll", "resize"]) addEventListener(type, () => show([]));
+  for (const type of ["scroll", "resize"]) addEventListener(type, hideCandidate);
 }
 
-function describeCandidate({ substrate: { name, colour, shape, genes, points }, index }, values) {
+function hideCandidate() {
+  for (const node of document.querySelectorAll("#candidate, .ring")) node.hidden = true;
+}
+
+function describeCandidate({ substrate, index }, { values, tasks }) {
+  const { genes, points } = substrate;
+  const errors = tasks.flatMap(({ name, position }) => [
+    [`${name} test`, points.errors[position][index]],
+    [`${name} predicted`, points.predicted[position][index]],
+  ]);
   const lists = [
     values.map((value, column) => [value, number(points.values[column][index])]),
+    errors.filter(([, error]) => error !== null).map(([term, error]) => [term, number(error)]),
     genes.map((gene, column) => [gene.name, geneText(gene, points.genes[column][index])]),
   ];
   return [
-    swatch({ colour, shape }),
-    element("strong", {}, name),
-    element("small", {}, `run ${points.run[index]}, evaluation ${points.evaluation[index]}`),
+    ...nameTag(substrate),
+    small(recordText(points.run[index], points.evaluation[index])),
     ...lists.filter((pairs) => pairs.length > 0).map((pairs) => element("dl", {}, ...definitions(pairs))),
   ];
 }

@@ -2,10 +2,13 @@
 
 addEventListener("DOMContentLoaded", () => {
   const json = find("#data").textContent;
-  const { summary, values, substrates } = JSON.parse(json);
+  const data = JSON.parse(json);
+  const { summary, substrates } = data;
   substrates.forEach((substrate, index) => Object.assign(substrate, lookOf(index), { shown: true }));
+  // A substrate's lists by task are in the order of the summary's.
+  summary.tasks.forEach((task, position) => (task.position = position));
 
-  showHeader(summary);
+  showHeader(summary, substrates);
   showRanking(summary, substrates);
   showPipeline(json);
 
@@ -16,6 +19,14 @@ addEventListener("DOMContentLoaded", () => {
     return;
   }
   setChartDefaults();
-  const redraws = [showSpace(summary.axes, values, measured), ...showProgress(measured), ...showCurves(measured)];
+  showPortraits(measured);
+  const redraws = [
+    showSpace(data, measured),
+    ...showProgress(measured),
+    ...showCurves(measured),
+    showTasks(data),
+    showPredictions(data),
+  ];
   showSwitches(measured, () => redraws.forEach((redraw) => redraw()));
+  showNavigation();
 });

@@ -1,8 +1,7 @@
 // The ranking, the ranges reached and the failures.
 
 function showRanking({ axes, voxel_size: voxelSize, ranking }, substrates) {
-  const byName = new Map(substrates.map((substrate) => [substrate.name, substrate]));
-  const entries = ranking.map((entry) => ({ ...entry, look: byName.get(entry.substrate) }));
+  const entries = ranking.map((entry) => ({ ...entry, look: named(substrates, entry.substrate) }));
   const most = Math.max(1, ...entries.map((entry) => entry.coverage.max));
   find("#voxel").append(voxelSentence(axes, voxelSize));
   find("#ranking tbody").append(...entries.map((entry) => rankingRow(entry, most)));
@@ -18,9 +17,8 @@ function showRanking({ axes, voxel_size: voxelSize, ranking }, substrates) {
 
 function voxelSentence(axes, voxelSize) {
   const sizes = axes.map((axis) => number(voxelSize[axis]));
-  const list = (items) => new Intl.ListFormat("en-GB").format(items);
-  if (new Set(sizes).size === 1) return `A voxel spans ${sizes[0]} in ${list(axes)}.`;
-  return `A voxel spans ${list(axes.map((axis, i) => `${sizes[i]} in ${axis}`))}.`;
+  if (new Set(sizes).size === 1) return `A voxel spans ${sizes[0]} in ${listed(axes)}.`;
+  return `A voxel spans ${listed(axes.map((axis, i) => `${sizes[i]} in ${axis}`))}.`;
 }
 
 function bar(from, to, background) {
@@ -43,8 +41,7 @@ function rankingRow(entry, most) {
     cell("rank", number(entry.rank)),
     cell(
       "substrate",
-      swatch({ colour: look.colour, shape: look.shape }),
-      element("strong", {}, entry.substrate),
+      ...nameTag(look),
       element("small", {}, `${entry.type}, ${counted(entry.channels, "channel")}`),
     ),
     figure("mean", "Coverage", tenths.format(coverage.mean)),
@@ -76,12 +73,14 @@ function rangePanel(axis, entries) {
   return element("figure", { className: "card" }, caption, element("div", { className: "ranges" }, ...cells));
 }
 
+const reasons = (failures) => failures.map(({ reason, count }) => small(`${number(count)} × ${reason}`));
+
 function failureItem({ substrate, failed, evaluations, failures }) {
   return element(
     "li",
     {},
     element("strong", {}, substrate),
     `: ${number(failed)} of ${counted(evaluations, "evaluation")} failed`,
-    ...failures.map(({ reason, count }) => element("small", {}, `${number(count)} × ${reason}`)),
+    ...reasons(failures),
   );
 }

@@ -4,21 +4,24 @@ class Scatter {
   // Each is {substrate, index, colour, radius, alpha, faded, outlined}; later ones lie on top.
   marks = [];
 
-  // `dimensions` are {name, of(mark)}; `pair` holds the indices of the two to start with.
-  constructor(dimensions, pair) {
-    const menu = (ariaLabel, selectedIndex) => {
-      const select = element("select", { ariaLabel }, ...dimensions.map(({ name }) => element("option", {}, name)));
-      return Object.assign(select, { selectedIndex, onchange: () => this.show(this.marks) });
-    };
-    this.dimensions = dimensions;
-    this.menus = [menu("Horizontal axis", pair[0]), menu("Vertical axis", pair[1])];
-    this.canvas = addFigure("#space", "Candidates in the behaviour space", this.menus[1], "against", this.menus[0]);
+  // `sides` holds, for x and y, a list of dimensions {name, of(mark), axis?} and gets a menu where it has several.
+  // `pair` holds the indices of the two to start with.
+  constructor(section, description, { sides, pair = [0, 0], plugins = [] }) {
+    this.sides = sides;
+    this.menus = ["Horizontal axis", "Vertical axis"].map((ariaLabel, side) => {
+      const options = sides[side].map(({ name }) => element("option", {}, name));
+      const select = element("select", { ariaLabel }, ...options);
+      return Object.assign(select, { selectedIndex: pair[side], onchange: () => this.show(this.marks) });
+    });
+    const [x, y] = sides.map((list, side) => (list.length > 1 ? this.menus[side] : element("b", {}, list[0].name)));
+    this.canvas = addFigure(section, description, y, "against", x);
+    this.canvas.closest("figure").classList.add("scatter");
     this.ring = element("span", { className: "ring", hidden: true });
     this.canvas.after(this.ring);
     this.chart = new Chart(this.canvas, {
       type: "scatter",
       options: { events: [], scales: { x: linearAxis(""), y: linearAxis("") } },
-      plugins: [{ id: "marks", afterDatasetsDraw: (chart) => this.draw(chart) }],
+      plugins: [{ id: "marks", afterDatasetsDraw: (chart) => this.draw(chart) }, ...plugins],
     });
     // As for any other chart, Chart.getChart(canvas) leads to what is plotted.
     this.chart.scatter = this;
@@ -26,14 +29,13 @@ class Scatter {
 
   show(marks) {
     this.marks = marks;
-    [this.x, this.y] = this.menus.map((menu) => this.dimensions[menu.selectedIndex]);
-    for (const side of ["x", "y"]) {
-      const values = marks.map(this[side].of);
-      const axis = this.chart.options.scales[side];
-      axis.title.text = this[side].name;
-      axis.suggestedMin = values.reduce((a, b) => Math.min(a, b), 0);
-      axis.suggestedMax = values.reduce((a, b) => Math.max(a, b), 0) || (axis.suggestedMin < 0 ? 0 : 1);
-    }
+    [this.x, this.y] = this.menus.map((menu, side) => this.sides[side][menu.selectedIndex]);
+    const axisOf = ({ name, of, axis }) => {
+      if (axis) return axis;
+      const [suggestedMin, most] = extent([0, ...marks.map(of)]);
+      return { ...linearAxis(name), suggestedMin, suggestedMax: most || (suggestedMin < 0 ? 0 : 1) };
+    };
+    this.chart.options.scales = { x: axisOf(this.x), y: axisOf(this.y) };
     this.chart.update();
   }
 
@@ -73,8 +75,7 @@ class Scatter {
 
   // The ring is an element, so that moving it redraws no marks.
   encircle(mark) {
-    this.ring.hidden = !mark;
-    if (!mark) return;
+    this.ring.hidden = false;
     const [x, y] = this.pixelOf(mark);
     styled(this.ring, { left: `${x}px`, top: `${y}px` });
   }

@@ -1,28 +1,28 @@
 // The behaviour space, by pairs of axes.
 
 // Returns a function that follows the switches.
-function showSpace(axes, values, substrates) {
+function showSpace({ summary: { axes, tasks }, values }, substrates) {
   const dimensions = [
     ...values.map((name, column) => ({ name, of: ({ substrate, index }) => substrate.points.values[column][index] })),
     { name: "evaluation", of: ({ substrate, index }) => substrate.points.evaluation[index] },
   ];
   const columns = axes.map((axis) => values.indexOf(axis));
   const pairs = columns.length === 1 ? [[values.length, columns[0]]] : firstPairs(columns);
-  const plots = pairs.map((pair) => new Scatter(dimensions, pair));
+  const sides = [dimensions, dimensions];
+  const plots = pairs.map((pair) => new Scatter("#space", "Candidates in the behaviour space", { sides, pair }));
   const candidates = interleave(substrates);
-  let byGene = null;
+  let colourOf = null;
 
   function redraw() {
-    const marks = marksOf(candidates.filter(({ substrate }) => substrate.shown), byGene);
+    const marks = marksOf(candidates.filter(isShown), colourOf);
     for (const plot of plots) plot.show(marks);
   }
 
-  offerGenes(substrates, (chosen) => {
-    byGene = chosen;
-    chosen?.substrate.switchOn();
+  offerColourings(substrates, tasks, (chosen) => {
+    colourOf = chosen;
     redraw();
   });
-  followPointer(plots, values);
+  followPointer(plots, { values, tasks });
   noteSamples(substrates);
   redraw();
   return redraw;
@@ -35,36 +35,6 @@ function firstPairs(columns) {
     for (let i = 0; i + gap < columns.length; i++) pairs.push([columns[i], columns[i + gap]]);
   }
   return pairs.slice(0, 6);
-}
-
-// Drawn one after another, the last substrate would bury the others.
-function interleave(substrates) {
-  return substrates
-    .flatMap((substrate) => {
-      const { length } = substrate.points.run;
-      return Array.from({ length }, (_, index) => ({ substrate, index, depth: (index + 1) / length }));
-    })
-    .sort((a, b) => a.depth - b.depth);
-}
-
-function marksOf(candidates, byGene) {
-  const crowded = candidates.length > 3000;
-  const layers = { faded: [], usual: [], rare: [] };
-  for (const { substrate, index } of candidates) {
-    const faded = byGene !== null && byGene.substrate !== substrate;
-    // A substrate with a handful of records would be lost among thousands.
-    const rare = substrate.measured <= 10;
-    layers[faded ? "faded" : rare ? "rare" : "usual"].push({
-      substrate,
-      index,
-      faded,
-      outlined: rare,
-      colour: faded ? "#dde1e6" : (byGene?.colourOf(index) ?? substrate.colour),
-      radius: rare ? 5.5 : crowded ? 1.6 : 2.8,
-      alpha: rare || byGene ? 1 : 0.7,
-    });
-  }
-  return Object.values(layers).flat();
 }
 
 function noteSamples(substrates) {

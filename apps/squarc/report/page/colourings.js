@@ -1,0 +1,54 @@
+// The menu that colours the behaviour space by a task's error or by a gene.
+
+// `onChange` gets a function from a candidate to its colour, as for marksOf; or null for colours by substrate.
+function offerColourings(substrates, tasks, onChange) {
+  const menu = find("#colour-by");
+  const colourings = new Map();
+  const addGroup = (label, options) => {
+    for (const { id, make } of options) colourings.set(id, make);
+    const items = options.map(({ id, name }) => element("option", { value: id }, name));
+    if (items.length > 0) menu.append(element("optgroup", { label }, ...items));
+  };
+  for (const [column, kind] of Object.entries({ errors: "test", predicted: "predicted" })) {
+    const known = tasks.filter(({ position }) => errorsOf(substrates, column, position).length > 0);
+    const option = (task) => ({
+      id: `${column} ${task.position}`,
+      name: `${task.name}: ${kind} error`,
+      make: () => errorColouring(substrates, task, column),
+    });
+    addGroup(`${kind} error`, known.map(option));
+  }
+  substrates.forEach((substrate, i) => {
+    const option = (gene, j) => ({ id: `gene ${i} ${j}`, name: gene.name, make: () => geneColouring(substrate, gene) });
+    addGroup(substrate.name, orderedGenes(substrate).map(option));
+  });
+  find("#space .controls").hidden = colourings.size === 0;
+
+  menu.onchange = () => {
+    const { colourOf = null, key = [] } = colourings.get(menu.value)?.() ?? {};
+    find("#colour-key").replaceChildren(...key);
+    onChange(colourOf);
+  };
+}
+
+function colourByTestError({ position }) {
+  Object.assign(find("#colour-by"), { value: `errors ${position}` }).onchange();
+}
+
+function errorsOf(substrates, column, position) {
+  return substrates.flatMap(({ points }) => points[column][position].filter((error) => error !== null));
+}
+
+function errorColouring(substrates, { position, measure }, column) {
+  // Test and predicted errors share a scale, so that one can be seen against the other.
+  const scale = errorScale(["errors", "predicted"].flatMap((either) => errorsOf(substrates, either, position)));
+  const key = [scale.key(), `${measure}, log scale; darker is better`];
+  if (substrates.some(({ points }) => points[column][position].includes(null))) {
+    key.push(element("span", {}, swatch({ colour: fadedColour }), column === "errors" ? "no score" : "no prediction"));
+  }
+  const colourOf = ({ substrate, index }) => {
+    const error = substrate.points[column][position][index];
+    return error === null ? null : scale.colourOf(error);
+  };
+  return { colourOf, key };
+}
