@@ -62,6 +62,12 @@ def export_rows(folder):
     return list(csv.DictReader(io.StringIO(export(folder))))
 
 
+def measured(folder):
+    """The rows of the export that have a behaviour, by substrate, run and evaluation."""
+    rows = (row for row in export_rows(folder) if row["status"] == "ok")
+    return {(row["substrate"], int(row["run"]), int(row["evaluation"])): row for row in rows}
+
+
 def summary(folder):
     return json.loads((folder / "summary.json").read_text())
 

@@ -1,115 +1,20 @@
 """The report of real studies, as a reader sees it in Chromium."""
 
 import json
-import re
 from itertools import combinations, pairwise
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver import ActionChains
-from selenium.webdriver.chrome.service import Service
+from report_page import altered, channels, numbers
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
-from support import export_rows, run_study
+from support import measured, run_study, summary
 
 AXES = ["kernel_rank", "generalisation_rank", "memory_capacity"]
 ESN = {"type": "esn", "nodes": 10}
 TAPS = {"type": "delay_taps", "first": 1, "last": 5}
 DIVERGING = {**ESN, "activation": "identity", "weights": 1, "weight_scale": 2, "density": 1, "leak_rate": 1}
 SHORT = {"evaluations": 20, "runs": 1}
-DATA = re.compile(r'(?<=<script type="application/json" id="data">).*?(?=</script>)', re.DOTALL)
-
-
-class Page:
-    def __init__(self, browser):
-        self.browser = browser
-
-    def open(self, folder, width=1280):
-        size = {"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": False}
-        self.browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
-        self.browser.get((folder / "report.html").as_uri())
-
-    def all(self, selector):
-        return self.browser.find_elements(By.CSS_SELECTOR, selector)
-
-    def one(self, selector):
-        return self.browser.find_element(By.CSS_SELECTOR, selector)
-
-    def texts(self, selector):
-        """The text of each match, empty for one that is hidden."""
-        return [element.text for element in self.all(selector)]
-
-    def plots(self):
-        """The axis titles and marks of each plot of the behaviour space, with the pixel drawn under each mark."""
-        return self.browser.execute_script("""
-            return [...document.querySelectorAll("#space .plot canvas")].map((canvas) => {
-              const { scatter, scales, ctx, width, height } = Chart.getChart(canvas);
-              const image = ctx.getImageData(0, 0, width, height).data;
-              const marks = scatter.marks.map((mark) => {
-                const { substrate: { name, points }, index, colour } = mark;
-                const [left, top] = scatter.pixelOf(mark);
-                const at = 4 * (Math.floor(top) * width + Math.floor(left));
-                return {
-                  key: [name, points.run[index], points.evaluation[index]], colour, left, top,
-                  x: scales.x.getValueForPixel(left), y: scales.y.getValueForPixel(top),
-                  pixel: [...image.slice(at, at + 3)],
-                };
-              });
-              return { x: scales.x.options.title.text, y: scales.y.options.title.text, marks };
-            });""")
-
-    def lines(self, section, chart=0):
-        """The points of each line that a chart shows, by substrate."""
-        script = """
-            const chart = Chart.getChart(arguments[0]);
-            return chart.data.datasets
-              .filter(({ label }, i) => label !== undefined && chart.isDatasetVisible(i))
-              .map(({ label, data }) => [label, data]);"""
-        return dict(self.browser.execute_script(script, self.all(f"{section} .plot canvas")[chart]))
-
-    def point_at(self, plot, left, top):
-        script = """
-            arguments[0].scrollIntoView({ block: "center" });
-            requestAnimationFrame(() => arguments[1](arguments[0].getBoundingClientRect().toJSON()));"""
-        box = self.browser.execute_async_script(script, self.all("#space .plot canvas")[plot])
-        actions = ActionChains(self.browser, duration=0)
-        actions.w3c_actions.pointer_action.move_to_location(round(box["x"] + left), round(box["y"] + top))
-        actions.perform()
-
-    def click(self, element):
-        self.browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
-        element.click()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = "/usr/bin/chromium"
-    for argument in [
-        "--headless=new",
-        "--no-sandbox",  # Containers run as root.
-        "--disable-dev-shm-usage",
-        "--disable-background-networking",
-        "--host-resolver-rules=MAP * ~NOTFOUND",
-    ]:
-        options.add_argument(argument)
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options=options, service=Service("/usr/bin/chromedriver")) as driver:
-        yield driver
-
-
-@pytest.fixture
-def page(browser):
-    """Whatever a test does, the page must log no error and ask for nothing but itself."""
-    yield Page(browser)
-    errors = [entry["message"] for entry in browser.get_log("browser") if entry["level"] == "SEVERE"]
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
-    urls = {request["request"]["url"] for request in requests if request["documentURL"].startswith("file:")}
-    assert errors == []
-    assert urls, "the log should at least show the request for the report"
-    assert [url for url in urls if not re.fullmatch(r"data:.*|file:.*/report\.html", url)] == []
 
 
 @pytest.fixture(scope="module")
@@ -126,23 +31,6 @@ def records(study):
     return measured(study)
 
 
-def measured(folder):
-    rows = (row for row in export_rows(folder) if row["status"] == "ok")
-    return {(row["substrate"], int(row["run"]), int(row["evaluation"])): row for row in rows}
-
-
-def summary_of(folder):
-    return json.loads((folder / "summary.json").read_text(encoding="utf-8"))
-
-
-def numbers(text):
-    return [float(word.replace(",", "")) for word in re.findall(r"-?\d[\d,.]*(?:e[-+]?\d+)?", text)]
-
-
-def channels(colour):
-    return [int(part) for part in re.findall(r"\d+", colour)]
-
-
 def assert_plots(plot, records):
     assert sorted(tuple(mark["key"]) for mark in plot["marks"]) == sorted(records)
     for mark in plot["marks"]:
@@ -150,22 +38,9 @@ def assert_plots(plot, records):
         assert [mark["x"], mark["y"]] == pytest.approx([float(row[plot["x"]]), float(row[plot["y"]])], abs=1e-4)
 
 
-def altered(study, folder, change):
-    """A copy of a report with other data, for states that only a long or an interrupted study reaches."""
-
-    def replace(match):
-        data = json.loads(match[0])
-        change(data)
-        return json.dumps(data)
-
-    html = (study / "report.html").read_text(encoding="utf-8")
-    (folder / "report.html").write_text(DATA.sub(replace, html), encoding="utf-8")
-    return folder
-
-
 def test_ranking_equals_the_summary(page, study):
     page.open(study)
-    ranking = summary_of(study)["ranking"]
+    ranking = summary(study)["ranking"]
     assert page.texts("#ranking .substrate strong") == [entry["substrate"] for entry in ranking]
     for row, entry in zip(page.all("#ranking tbody tr"), ranking, strict=True):
         rank, _, mean, _, spread, pooled, evaluations = (cell.text for cell in row.find_elements(By.TAG_NAME, "td"))
@@ -179,9 +54,16 @@ def test_ranking_equals_the_summary(page, study):
     assert page.texts("#unfinished, #nothing, #sampled") == ["", "", ""]
 
 
+def test_sections_without_data_are_hidden(page, study):
+    page.open(study)
+    assert page.texts("#portraits, #tasks, #predictions") == ["", "", ""]
+    assert page.texts("nav a") == [title for title in page.texts("h2") if title]
+    assert "Objective" not in page.one("#facts").text
+
+
 def test_ranges_and_failures_equal_the_summary(page, study):
     page.open(study)
-    ranking = summary_of(study)["ranking"]
+    ranking = summary(study)["ranking"]
     reached = [entry["ranges"][axis] for axis in AXES for entry in ranking if entry["ranges"]]
     for text, expected in zip(page.texts("#ranges .number"), reached, strict=True):
         assert [numbers(text)[0], numbers(text)[-1]] == pytest.approx([expected["min"], expected["max"]], abs=0.051)
@@ -264,7 +146,7 @@ def test_colours_follow_the_chosen_gene(page, study, records):
 
 def test_progress_and_novelty_rate_lead_to_the_coverage(page, study):
     page.open(study)
-    coverage = next(entry["coverage"] for entry in summary_of(study)["ranking"] if entry["substrate"] == "large")
+    coverage = next(entry["coverage"] for entry in summary(study)["ranking"] if entry["substrate"] == "large")
     end = page.lines("#progress", 0)["large"][-1]
     assert end == {"x": 100, "y": coverage["mean"], "low": coverage["min"], "high": coverage["max"], "runs": 2}
     rates = [{"x": 0}, *page.lines("#progress", 1)["large"]]
@@ -282,7 +164,7 @@ def test_the_pipeline_unfolds(page, study):
     assert not page.one("#pipeline pre").is_displayed()
     page.click(page.one("#pipeline summary"))
     text = WebDriverWait(page.browser, 5, 0.05).until(lambda _: page.one("#pipeline pre").text)
-    assert json.loads(text) == summary_of(study)["pipeline"]
+    assert json.loads(text) == summary(study)["pipeline"]
 
 
 def test_names_stay_text_and_fit_a_phone(page, tmp_path):

@@ -38,11 +38,6 @@ function tickedAxis(text, { type = "linear", min, max, ticks, label = number }) 
   };
 }
 
-// Spreading many values into Math.min would overflow the stack.
-function extent(values) {
-  return [values.reduce((a, b) => Math.min(a, b), Infinity), values.reduce((a, b) => Math.max(a, b), -Infinity)];
-}
-
 // Adds a figure to a section and returns its canvas.
 function addFigure(section, description, ...caption) {
   const canvas = element("canvas", { role: "img", ariaLabel: description });
@@ -67,7 +62,10 @@ function guide(label, from, to) {
     context.stroke(new Path2D(`M${start}L${end}`));
     context.font = `12px ${Chart.defaults.font.family}`;
     context.textAlign = "right";
-    context.fillText(label, end[0] - 4, end[1] < 20 ? end[1] + 14 : end[1] - 5);
+    const place = [end[0] - 4, end[1] < 20 ? end[1] + 14 : end[1] - 5];
+    Object.assign(context, { strokeStyle: "white", lineWidth: 4, lineJoin: "round" }).setLineDash([]);
+    context.strokeText(label, ...place);
+    context.fillText(label, ...place);
     context.restore();
   };
   return { id: "guide", from, to, afterDatasetsDraw };

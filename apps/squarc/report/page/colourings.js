@@ -42,7 +42,7 @@ function errorsOf(substrates, column, position) {
 function errorColouring(substrates, { position, measure }, column) {
   // Test and predicted errors share a scale, so that one can be seen against the other.
   const scale = errorScale(["errors", "predicted"].flatMap((either) => errorsOf(substrates, either, position)));
-  const key = [scale.key(), `${measure}, log scale; darker is better`];
+  const key = [measure, ...scale.key()];
   if (substrates.some(({ points }) => points[column][position].includes(null))) {
     key.push(element("span", {}, swatch({ colour: fadedColour }), column === "errors" ? "no score" : "no prediction"));
   }

@@ -1,4 +1,4 @@
-// Building elements and wording numbers.
+// Building elements, menus and tables, and wording numbers.
 
 const find = (selector) => document.querySelector(selector);
 
@@ -19,6 +19,7 @@ const percent = (share) => `${100 * share}%`;
 const definitions = (pairs) => pairs.flatMap(([term, text]) => [element("dt", {}, term), element("dd", {}, text)]);
 
 const fourDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+const twoDigits = new Intl.NumberFormat("en", { maximumSignificantDigits: 2 });
 const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const tenths = new Intl.NumberFormat("en", { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
@@ -38,10 +39,6 @@ const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "
 const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 const recordText = (run, evaluation) => `run ${run}, evaluation ${evaluation}`;
-
-const named = (items, name) => items.find((item) => item.name === name);
-
-const unique = (items) => [...new Set(items)];
 
 // Fills a menu with items that have names, and shows the chosen one: only what is chosen is ever drawn.
 function offer(menu, items, show, first = items[0]) {
@@ -63,5 +60,3 @@ function fillTable(card, head, rows) {
 }
 
 const small = (...children) => element("small", {}, ...children);
-
-const total = (items, key) => items.reduce((sum, item) => sum + item[key], 0);

@@ -39,6 +39,9 @@ function errorScale(errors) {
     place,
     axis: (text) => tickedAxis(text, { type: "logarithmic", min, max, ticks, label }),
     colourOf: (error) => ramp(Math.log(place(error) / min) / Math.log(max / min)),
-    key: () => rampKey(label(min), label(max)),
+    key: () => [
+      rampKey(label(min), label(max)),
+      `log scale with ${twoDigits.format(Math.sqrt(min * max))} in the middle; darker is better`,
+    ],
   };
 }

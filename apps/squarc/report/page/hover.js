@@ -10,7 +10,7 @@ function followPointer(plots, names) {
     for (const plot of plots) plot.encircle(mark);
     card.hidden = false;
     card.replaceChildren(...describeCandidate(mark, names));
-    if (marks.length > 1) card.append(element("small", {}, `and ${number(marks.length - 1)} more at this spot`));
+    if (marks.length > 1) card.append(small(`and ${number(marks.length - 1)} more at this spot`));
     const { clientWidth, clientHeight } = document.documentElement;
     const beside = (at, size, room) => `${at + 16 + size <= room ? at + 16 : Math.max(4, at - 16 - size)}px`;
     styled(card, {

@@ -7,9 +7,7 @@ function showPredictions({ summary: { tasks, learning, application, pipeline }, 
   if (!learning) return () => {};
   let redraw;
   function show(task) {
-    const entries = application
-      .filter((entry) => entry.task === task.name)
-      .map((entry) => ({ ...entry, name: entry.substrate, substrate: named(substrates, entry.substrate) }));
+    const entries = withSubstrates(application, substrates).filter((entry) => entry.task === task.name);
     showAccuracy(learning, task, entries);
     showTransfer(learning.transfer.filter((cell) => cell.task === task.name));
     redraw = showAgreement(task, learning.clip, substrates, { values, tasks });
@@ -19,7 +17,7 @@ function showPredictions({ summary: { tasks, learning, application, pipeline }, 
   const borrowed = pipeline.learning.from === undefined ? "" : " of another study";
   find("#predictions").hidden = false;
   find("#predictor").append(
-    `A predictor (${learning.predictor.type}) learned the test error from behaviour alone, on ` +
+    `A predictor (${learning.predictor.type}) learned the test error from behaviour and size, on ` +
       `${listed(learning.trained_on)}${borrowed}. Errors above ${number(learning.clip)} count as ` +
       `${number(learning.clip)}.`,
   );

@@ -42,7 +42,7 @@ function rankingRow(entry, most) {
     cell(
       "substrate",
       ...nameTag(look),
-      element("small", {}, `${entry.type}, ${counted(entry.channels, "channel")}`),
+      small(`${entry.type}, ${counted(entry.channels, "channel")}`),
     ),
     figure("mean", "Coverage", tenths.format(coverage.mean)),
     cell("runs", element("div", { className: "track" }, bar(0, coverage.mean / most, look.colour), ...dots)),

@@ -6,17 +6,15 @@ function drawSeries({ ctx: context, scales, chartArea }, allSeries) {
   // The distance between marks if they were spread evenly sets their size.
   const spacing = (marks) => Math.sqrt((chartArea.width * chartArea.height) / marks);
   const within = (value, min, max) => Math.min(Math.max(value, min), max);
+  const inPixels = (length, { min, max }, room) => (length * room) / (max - min);
   const radius = within(spacing(count("points")) / 3, 1.2, 3.5);
-  const arrowWidth = within(spacing(count("arrows") / 2) / 12, 0.6, 2);
+  const arrowWidth = within(spacing(count("arrows") / 2) / 14, 0.9, 2);
 
   for (const { mark, x, y, colour, colours, shape, cell } of allSeries) {
     const pixels = x.map((_, i) =>
       x[i] === null || y[i] === null ? null : [scales.x.getPixelForValue(x[i]), scales.y.getPixelForValue(y[i])],
     );
-    const size = cell?.map((step, side) => {
-      const scale = side === 0 ? scales.x : scales.y;
-      return (step * (side === 0 ? scale.width : scale.height)) / (scale.max - scale.min);
-    });
+    const size = cell && [inPixels(cell[0], scales.x, chartArea.width), inPixels(cell[1], scales.y, chartArea.height)];
     context.save();
     Object.assign(context, { lineWidth: mark === "line" ? 1.5 : arrowWidth, fillStyle: colour, strokeStyle: colour });
     context.lineCap = mark === "line" ? "round" : "butt";
@@ -51,9 +49,9 @@ function drawArrow(context, from, [x, y]) {
   context.fill();
 }
 
-// Half a pixel of overlap leaves no seams.
+// Whole pixels leave no seams.
 function drawCell(context, [x, y], [width, height]) {
-  context.fillRect(x - width / 2 - 0.5, y - height / 2 - 0.5, width + 1, height + 1);
+  context.fillRect(Math.floor(x - width / 2), Math.floor(y - height / 2), Math.ceil(width) + 1, Math.ceil(height) + 1);
 }
 
 function drawPoint(context, [x, y], shape, radius) {

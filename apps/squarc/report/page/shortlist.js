@@ -15,7 +15,7 @@ function showShortlist({ substrate, shortlist, records, outside }, { measure }, 
   const rows = shortlist.map(({ run, evaluation, predicted, low, high, outside, actual }) => {
     const dot = styled(element("span", { className: "dot" }), { left: percent(predicted / most) });
     return [
-      [recordText(run, evaluation), outside ? element("small", { className: "failed" }, "⚠ outside") : ""],
+      [recordText(run, evaluation), " ", outside ? element("small", { className: "failed" }, "⚠ outside") : ""],
       element("strong", {}, number(predicted)),
       interval(low, high),
       element("div", { className: "track" }, bar(low / most, high / most, substrate.colour), dot),

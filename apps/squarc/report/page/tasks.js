@@ -9,9 +9,8 @@ function showTasks({ summary: { tasks, pipeline }, values, substrates }) {
   find("#closer select").addEventListener("change", ({ target }) => (inDetail = target.value));
 
   function show(task) {
-    const entries = task.substrates
-      .map((entry) => ({ ...entry, name: entry.substrate, substrate: named(substrates, entry.substrate) }))
-      .sort((a, b) => (a.best?.validation ?? Infinity) - (b.best?.validation ?? Infinity) || 0);
+    const error = ({ best }) => best?.validation ?? Number.MAX_VALUE;
+    const entries = withSubstrates(task.substrates, substrates).sort((a, b) => error(a) - error(b));
     const winners = entries.filter((entry) => entry.best);
     showWinners(task, entries);
     find("#task-notes").replaceChildren(...task.notes.map((note) => element("p", {}, note)));
