@@ -24,7 +24,7 @@ PIPELINE = {
     "exploration": {"evaluations": EVALUATIONS, "runs": RUNS, "search": "random"},
     "evaluation": {"score": SCORED},
     "learning": {"predictor": "bagged_trees", "train_on": ["small", "large"], "clip": CLIP},
-    "application": {"predict": ["large", "middle", NEW]},
+    "application": {"predict": ["large", "middle", NEW], "shortlist": RUNS * EVALUATIONS},
 }
 
 
@@ -228,11 +228,10 @@ def test_the_shortlist_starts_with_the_unscored_substrate_and_its_command_works(
     predicted = column(records, "narma.predicted", NEW)
     entry = next(one for one in summary(study)["application"] if (one["substrate"], one["task"]) == (NEW, "narma"))
     rows = page.table("#shortlist")[1:]
-    assert numbers(rows[0][1]) == shown([min(predicted.values())])
     for (label, *cells), listed in zip(rows, entry["shortlist"], strict=True):
         assert numbers(" ".join(cells)) == shown([predicted[NEW, *numbers(label)], listed["low"], listed["high"]])
         assert ("outside" in label) == listed["outside"]
-    assert any(listed["outside"] for listed in entry["shortlist"])
+    assert {listed["outside"] for listed in entry["shortlist"]} == {False, True}
     assert numbers(page.one("#outside").text) == [entry["outside"], len(predicted)]
 
     words = shlex.split(page.one("#shortlist code").text)

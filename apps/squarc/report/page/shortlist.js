@@ -27,7 +27,7 @@ function showShortlist({ substrate, shortlist, records, outside }, { measure }, 
 
   const warning =
     `${number(outside)} of this substrate's ${counted(records, "candidate")} behave outside the training data ` +
-    "(⚠): there neither the prediction nor its interval can be trusted.";
+    "and so come last, marked ⚠: there neither the prediction nor its interval can be trusted.";
   find("#outside").replaceChildren(outside > 0 ? warning : "");
   const [{ run, evaluation }] = shortlist;
   const command = `squarc pick DIR --substrate ${shellWord(substrate.name)} --record ${run} ${evaluation}`;
