@@ -6,7 +6,7 @@ from support import run_study
 
 SECTION = "#portraits"
 BLUE, ORANGE = [0, 114, 178], [230, 159, 0]
-DARKEST, MIDDLE, BRIGHTEST = [68, 1, 84], [33, 145, 140], [253, 231, 37]
+DARKEST, TEAL, GREEN, BRIGHTEST = [68, 1, 84], [44, 114, 142], [94, 201, 98], [253, 231, 37]
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +62,7 @@ def test_arrows_join_pairs_and_point_at_the_second(page, draw):
 def test_shades_of_all_series_share_a_scale_with_a_key(page, draw):
     points = series("points", [(0, 0), (1, 1)], shades=[-2, 3])
     draw(figure(points, series("arrows", [(2, 0), (3, 0)], shades=[8, 8]), shade_label="<b>spin</b>"))
-    assert colours(page, (0, 0), (1, 1), (2.5, 0)) == [DARKEST, MIDDLE, near(BRIGHTEST)]
+    assert colours(page, (0, 0), (1, 1), (2.5, 0)) == [DARKEST, TEAL, near(GREEN)]
     assert page.one(f"{SECTION} .key").text.split() == ["<b>spin</b>", "-2", "8"]
 
 

@@ -53,9 +53,9 @@ function swatch({ colour, shape = shapes[0], dash }) {
 
 const nameTag = ({ name, colour, shape }) => [swatch({ colour, shape }), element("strong", {}, name)];
 
-// The key of the ramp, between the texts for its ends.
-function rampKey(from, to) {
-  const background = `linear-gradient(to right, ${viridis.map((colour) => `rgb(${colour})`)})`;
+// The key of the ramp up to the share `top`, between the texts for its ends.
+function rampKey(from, to, top = 1) {
+  const background = `linear-gradient(to right, ${viridis.map((_, i) => ramp((top * i) / (viridis.length - 1)))})`;
   const strip = styled(element("span", { className: "ramp" }), { background });
   return element("span", { className: "scale" }, `${from} `, strip, ` ${to}`);
 }

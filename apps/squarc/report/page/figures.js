@@ -9,12 +9,12 @@ function showPluginFigures(section, figures) {
 }
 
 function addPluginFigure(section, figure) {
-  const shades = extent(figure.series.flatMap((series) => series.shades.filter(Number.isFinite)));
+  const shades = shadeScale(figure);
   const series = withLooks(figure.series, shades);
   const canvas = addFigure(section, figure.title, figure.title);
   const card = canvas.closest("figure");
   card.classList.toggle("square", figure.equal_scales);
-  card.append(element("div", { className: "key" }, ...legend(series), ...shadeKey(figure.shade_label, shades)));
+  card.append(element("div", { className: "key" }, ...legend(series), shades?.key ?? ""));
   new Chart(canvas, {
     type: "scatter",
     options: { events: [], ...figureFrame(figure, series) },
@@ -23,14 +23,13 @@ function addPluginFigure(section, figure) {
 }
 
 // Series of one name share a look. Beside named or shaded ones, a series that is neither is background.
-function withLooks(allSeries, [least, most]) {
+function withLooks(allSeries, shades) {
   const choices = [...palette, ...moreColours];
   const names = unique(allSeries.map(({ name }) => name).filter((name) => name !== ""));
-  const hasForeground = names.length > 0 || least <= most;
-  const shadeColour = (shade) => (shade === null ? null : ramp(most > least ? (shade - least) / (most - least) : 0.5));
+  const hasForeground = names.length > 0 || shades !== null;
   return allSeries.map((series, index) => {
     const place = hasForeground ? names.indexOf(series.name) : index;
-    const colours = series.shades.map(shadeColour);
+    const colours = series.shades.map((shade) => (shade === null ? null : shades.colourOf(shade)));
     return {
       ...series,
       colour: place < 0 || colours.length > 0 ? "#9aa3af" : choices[place % choices.length],
@@ -64,6 +63,14 @@ const legendMarks = {
   arrows: new Path2D("M-1.3-.2H.1V-.8L1.3 0L.1 .8V.2H-1.3Z"),
 };
 
-function shadeKey(label, [least, most]) {
-  return least <= most ? [element("span", {}, `${label} `, rampKey(number(least), number(most)))] : [];
+// Null for a figure without shades.
+function shadeScale({ series, shade_label: label }) {
+  const [least, most] = extent(series.flatMap(({ shades }) => shades.filter(Number.isFinite)));
+  if (least > most) return null;
+  // Thin strokes in the ramp's yellow would vanish on white, so for them it ends at green.
+  const top = series.some(({ mark, shades }) => mark !== "points" && shades.length > 0) ? 0.75 : 1;
+  return {
+    colourOf: (shade) => ramp(top * (most > least ? (shade - least) / (most - least) : 0.5)),
+    key: element("span", {}, `${label} `, rampKey(number(least), number(most), top)),
+  };
 }
