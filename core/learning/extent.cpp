@@ -24,7 +24,7 @@ std::vector<int> cell_of(const Extent& extent, std::span<const double> features)
 }  // namespace
 
 Extent Extent::of(MatrixView features, std::size_t axes) {
-  Extent extent{std::vector<double>(axes, INFINITY), std::vector<double>(axes, -INFINITY), 1, {}};
+  Extent extent{std::vector<double>(axes, HUGE_VAL), std::vector<double>(axes, -HUGE_VAL), 1, {}};
   for (std::size_t row = 0; row < features.rows; ++row) {
     for (std::size_t axis = 0; axis < axes; ++axis) {
       extent.lowest[axis] = std::min(extent.lowest[axis], features.row(row)[axis]);

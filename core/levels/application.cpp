@@ -56,8 +56,9 @@ void store_predictions(Study& study, const Cases& cases, const std::string& task
     records.push_back({cases.substrate, cases.keys[row].run, cases.keys[row].evaluation, nullptr, {}});
     records.back().predictions.resize(position + 1);
     records.back().predictions[position] = predictions[row];
-    if (records.size() == records_per_transaction || row + 1 == predictions.size())
+    if (records.size() == records_per_transaction || row + 1 == predictions.size()) {
       study.store(std::exchange(records, {}));
+    }
   }
 }
 

@@ -99,7 +99,8 @@ class Worker {
 
 Bytes candidate_request(const Pipeline& pipeline, const Errand& errand, const Record& candidate) {
   return to_bytes(errand.substrate, errand.behaviour, errand.task.value_or(no_task), errand.showcase,
-                  derive_seed(pipeline.seed, "noise", candidate.substrate, candidate.run, candidate.evaluation),
+                  derive_seed(pipeline.seed, candidate.repeats ? "drift" : "noise", candidate.substrate, candidate.run,
+                              candidate.evaluation),
                   candidate.evaluation, candidate.genome->scalars, candidate.genome->arrays);
 }
 

@@ -38,12 +38,13 @@ class Schedule : public Workload {
 
   void deliver(std::uint64_t job, const Bytes& result) override {
     auto [run, record] = std::move(jobs_out_.extract(job).mapped());
-    take_result(pipeline_, errand_for(*run), result, record);
+    take_result(pipeline_, errand_for(*run, record), result, record);
     run->accept(record);
+    if (!record.repeats) ++done_;
     recorder_.add(std::move(record));
     if (pipeline_.substrates[run->substrate()].is_hardware()) recorder_.flush();  // never repeat a measurement
     if (run->finished()) runs_of(run->substrate()).erase(run);
-    control_.progress(++done_, total_);
+    control_.progress(done_, total_);
   }
 
   [[nodiscard]] Handler make_handler() const override { return candidate_handler(pipeline_); }
@@ -57,13 +58,15 @@ class Schedule : public Workload {
     return pipeline_.substrates[substrate].is_hardware() ? hardware_runs_ : simulated_runs_;
   }
 
-  [[nodiscard]] Errand errand_for(const SearchRun& run) const { return {run.substrate(), true, pipeline_.objective}; }
+  [[nodiscard]] Errand errand_for(const SearchRun& run, const Record& record) const {
+    return {run.substrate(), true, record.repeats ? std::nullopt : pipeline_.objective};
+  }
 
   std::optional<Job> take_from(Runs::iterator run) {
     while (run->between_batches() && !control_.stop) run->begin_batch();
     std::optional<Record> record = control_.stop ? std::nullopt : run->next_candidate();
     if (!record) return std::nullopt;
-    Job job{next_job_++, candidate_request(pipeline_, errand_for(*run), *record)};
+    Job job{next_job_++, candidate_request(pipeline_, errand_for(*run, *record), *record)};
     jobs_out_.try_emplace(job.id, run, std::move(*record));
     return job;
   }

@@ -175,11 +175,8 @@ void PredictorLearning::learn(Study& study) {
                 {"confidence", plan_.confidence},
                 {"basis", {plan_.folds, source["exploration"], source["evaluation"]["score"]}}};
   const Json stored = get_document(study, learning_document);
-  const auto items = document.items();
-  if (stored.is_object() && std::all_of(items.begin(), items.end(),
-                                        [&](const auto& item) { return stored.at(item.key()) == item.value(); })) {
-    return;
-  }
+  const auto unchanged = [&](const std::string& key) { return stored.at(key) == document[key]; };
+  if (stored.is_object() && std::ranges::all_of(keys_of(document), unchanged)) return;
   Trainer(pipeline_, plan_, study, tasks).train(threads_, document);
   put_document(study, learning_document, document);
 }

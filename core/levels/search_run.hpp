@@ -25,18 +25,21 @@ class SearchRun {
   [[nodiscard]] bool between_batches() const { return unanswered_ == 0; }
 
   void begin_batch();
-  // A candidate of this batch that is neither stored nor out, as a record without an outcome.
+  // A check on drift, or a candidate of this batch that is neither stored nor out, as a record without an outcome.
   std::optional<Record> next_candidate();
   void accept(const Record& record);
 
  private:
   void fill_trial(const Record& record);
+  void choose_reference();
+  [[nodiscard]] bool check_is_due(std::size_t previous_start) const;
 
   const Pipeline& pipeline_;
   const Study& study_;
   const SubstratePlan& plan_;
   std::size_t substrate_;
   std::size_t run_;
+  std::size_t resumed_at_;
   std::size_t to_replay_;
   std::size_t missing_;
   std::vector<std::size_t> axes_;
@@ -45,6 +48,12 @@ class SearchRun {
   std::size_t batch_start_ = 0;
   std::deque<std::size_t> waiting_;  // evaluations
   std::size_t unanswered_ = 0;
+
+  // Drift. A batch waits for its check, so a stored candidate implies that the check is stored too.
+  enum class Check : std::uint8_t { none, due, out };
+  Check check_ = Check::none;
+  std::shared_ptr<const Genome> reference_;
+  std::size_t reference_evaluation_ = 0;
 };
 
 }  // namespace squarc

@@ -90,8 +90,9 @@ void read_definition(Draft& draft) {
       require_suited(draft, substrate, metrics[index].place,
                      [&](const Substrate& tried) { named.metric->check(tried.device()); });
     }
-    if (named.metric->draws() && draft.pipeline.drawn_value.empty())
+    if (named.metric->draws() && draft.pipeline.drawn_value.empty()) {
       draft.pipeline.drawn_value = named.value_names.front();
+    }
   }
   manifest.values = space->value_names();
   manifest.channel_counts = space->channel_counts();
@@ -112,6 +113,7 @@ void read_exploration(Draft& draft) {
     require_served(draft, pipeline.tasks[task], draft.all_substrates());
     pipeline.objective = task;
   }
+  pipeline.drift_every = exploration["drift_every"];
   Json& search = exploration["search"];
   // So that --set can reach the parameters of the default search.
   if (search.is_object() && !search.contains("type") && !search.contains("file")) {

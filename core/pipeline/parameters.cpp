@@ -35,10 +35,11 @@ Json checked(Json value, const Json& schema, const Place& place) {
 // An array of genes may hold millions of numbers, so only the extremes of each row go through the validator.
 void check_gene_array(const Json& array, const Json& schema, const Place& place) {
   if (array.empty()) return;
+  const auto& items = array.get_ref<const Json::array_t&>();
   if (std::ranges::all_of(array, [](const Json& item) { return item.is_number(); })) {
-    const auto [lowest, highest] = std::minmax_element(array.begin(), array.end());
+    const auto [lowest, highest] = std::ranges::minmax_element(items);
     for (const auto& extreme : {lowest, highest}) {
-      checked(*extreme, schema, place / static_cast<std::size_t>(extreme - array.begin()));
+      checked(*extreme, schema, place / static_cast<std::size_t>(extreme - items.begin()));
     }
     return;
   }
@@ -53,8 +54,9 @@ Json resolve_range(const Json& range, const Json& schema, const Place& place) {
   const Json bound = bound_schema(schema);
   Json resolved = resolve_parameters(
       range, {{"properties", {{"min", bound}, {"max", bound}}}, {"required", {"min", "max"}}}, place);
-  if (resolved["max"] < resolved["min"])
+  if (resolved["max"] < resolved["min"]) {
     place.fail("found " + quote(range) + ", whose max is below its min. Swap them.");
+  }
   return resolved["min"] == resolved["max"] ? resolved["min"] : resolved;
 }
 

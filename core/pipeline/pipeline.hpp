@@ -38,6 +38,7 @@ struct Pipeline {
   std::string drawn_value;  // the first value of the first metric that draws figures, if one does
   Component search;
   std::optional<std::size_t> objective;
+  std::size_t drift_every = 0;
   std::vector<std::size_t> scored;
   std::size_t baseline_taps = 0;
   std::optional<LearningPlan> learning;

@@ -54,6 +54,8 @@ struct Record {
   Outcome outcome;
   std::vector<TaskScore> scores{};  // these two are in the order of Manifest::tasks
   std::vector<std::optional<Prediction>> predictions{};
+  // For a check on drift: the earlier evaluation whose genome is measured again, just before this one.
+  std::optional<std::size_t> repeats{};
 
   [[nodiscard]] RecordKey key() const { return {run, evaluation}; }
 };

@@ -19,6 +19,10 @@ constexpr const char* record_tables = R"(
     failure TEXT, metric_values BLOB NOT NULL, curves BLOB NOT NULL,
     scalar_genes BLOB NOT NULL, gene_arrays INTEGER REFERENCES gene_arrays,
     PRIMARY KEY (substrate, run, evaluation)) WITHOUT ROWID;
+  CREATE TABLE repeats (
+    substrate TEXT NOT NULL, run INTEGER NOT NULL, evaluation INTEGER NOT NULL,
+    failure TEXT, reference INTEGER NOT NULL, metric_values BLOB NOT NULL,
+    PRIMARY KEY (substrate, run, evaluation)) WITHOUT ROWID;
   CREATE TABLE scores (
     substrate TEXT NOT NULL, run INTEGER NOT NULL, evaluation INTEGER NOT NULL, task TEXT NOT NULL,
     failure TEXT, task_values BLOB NOT NULL,
@@ -74,11 +78,16 @@ class TaskRows {
   SQLite::Statement query_;
 };
 
-Record read_evaluation(const RecordQuery& wanted, SQLite::Statement& query) {
+Record read_outcome(const std::string& substrate, SQLite::Statement& query) {
   const RecordKey key = read_key(query);
-  Record record{wanted.substrate, key.run, key.evaluation, {}, {}};
+  Record record{substrate, key.run, key.evaluation, {}, {}};
   record.outcome.failure = query.getColumn(2).getString();
   read_list(query.getColumn(3), record.outcome.values);
+  return record;
+}
+
+Record read_evaluation(const RecordQuery& wanted, SQLite::Statement& query) {
+  Record record = read_outcome(wanted.substrate, query);
   read_list(query.getColumn(4), record.outcome.curves);
   Genome genome;
   read_list(query.getColumn(5), genome.scalars);
@@ -109,8 +118,12 @@ void write_records(SQLite::Database& database, const Manifest& manifest, std::sp
   SQLite::Statement row(database, "INSERT INTO evaluations VALUES (?, ?, ?, NULLIF(?, ''), ?, ?, ?, NULLIF(?, 0))");
   SQLite::Statement score(database, "INSERT INTO scores VALUES (?, ?, ?, ?, NULLIF(?, ''), ?)");
   SQLite::Statement prediction(database, "INSERT INTO predictions VALUES (?, ?, ?, ?, ?, ?, ?, ?)");
+  SQLite::Statement repeat(database, "INSERT INTO repeats VALUES (?, ?, ?, NULLIF(?, ''), ?, ?)");
   for (const Record& record : records) {
-    if (record.genome) {
+    if (record.repeats) {
+      bind_list(repeat, 6, record.outcome.values);
+      insert(repeat, record, record.outcome.failure, integer(*record.repeats));
+    } else if (record.genome) {
       const bool has_arrays = !record.genome->arrays.empty();
       if (has_arrays) {
         bind_list(arrays, 1, record.genome->arrays);
@@ -161,6 +174,19 @@ void read_records(SQLite::Database& database, const Manifest& manifest, const Re
     for (TaskRows& rows : predictions) record.predictions.push_back(read_prediction(rows.at(record.key())));
     visit(record);
   }
+}
+
+std::vector<Record> read_repeats(SQLite::Database& database, const std::string& substrate) {
+  SQLite::Statement query(database,
+                          "SELECT run, evaluation, failure, metric_values, reference FROM repeats "
+                          "WHERE substrate = ? ORDER BY 1, 2");
+  query.bind(1, substrate);
+  std::vector<Record> records;
+  while (query.executeStep()) {
+    records.push_back(read_outcome(substrate, query));
+    records.back().repeats = query.getColumn(4).getUInt();
+  }
+  return records;
 }
 
 }  // namespace squarc

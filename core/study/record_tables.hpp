@@ -28,5 +28,6 @@ void create_record_tables(SQLite::Database& database);
 void write_records(SQLite::Database& database, const Manifest& manifest, std::span<const Record> records);
 void read_records(SQLite::Database& database, const Manifest& manifest, const RecordQuery& wanted,
                   const std::function<void(Record&)>& visit);
+std::vector<Record> read_repeats(SQLite::Database& database, const std::string& substrate);
 
 }  // namespace squarc

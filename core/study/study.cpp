@@ -87,8 +87,8 @@ Study::Study(const fs::path& folder, Access access)
   manifest_ = Manifest::from_text(document(manifest_document));
 }
 
-Study::Study(const fs::path& folder, const Manifest& manifest)
-    : folder_(folder), lock_(lock_folder(made_folder(folder), Access::write)), manifest_(manifest) {
+Study::Study(const fs::path& folder, Manifest manifest)
+    : folder_(folder), lock_(lock_folder(made_folder(folder), Access::write)), manifest_(std::move(manifest)) {
   if (!fs::is_regular_file(folder / database_name)) require_nothing_else(folder);
   explained(folder_, [&] { open_database(true) ? extend() : create(); });
 }
@@ -194,6 +194,11 @@ void Study::for_each_record(const std::string& substrate, const std::function<vo
 void Study::read(const RecordQuery& wanted, const std::function<void(Record&)>& visit) const {
   const std::scoped_lock lock(mutex_);
   explained(folder_, [&] { read_records(*database_, manifest_, wanted, visit); });
+}
+
+std::vector<Record> Study::repeats(const std::string& substrate) const {
+  const std::scoped_lock lock(mutex_);
+  return explained(folder_, [&] { return read_repeats(*database_, substrate); });
 }
 
 std::string Study::document(const std::string& name) const {

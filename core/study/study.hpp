@@ -33,7 +33,7 @@ class Study {
   // Opens a study that exists.
   Study(const std::filesystem::path& folder, Access access);
   // Starts a study in a new or empty folder, or extends the one that is there.
-  Study(const std::filesystem::path& folder, const Manifest& manifest);
+  Study(const std::filesystem::path& folder, Manifest manifest);
   ~Study();
 
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
@@ -54,6 +54,8 @@ class Study {
                                                   RecordKey first, std::size_t most) const;
   // By run, then evaluation. Their genomes lack the arrays.
   void for_each_record(const std::string& substrate, const std::function<void(const Record&)>& visit) const;
+  // The checks on drift, by run and evaluation, without genomes.
+  [[nodiscard]] std::vector<Record> repeats(const std::string& substrate) const;
 
   // JSON text, or "" if there is none of that name.
   [[nodiscard]] std::string document(const std::string& name) const;

@@ -70,8 +70,9 @@ void copy_checked(const std::vector<Gene>& genes, const GeneBlock& block, double
 }
 
 Json gene_json(const GeneBlock& block, double value) {
-  if (block.type == GeneType::categorical && block.is_scalar())
+  if (block.type == GeneType::categorical && block.is_scalar()) {
     return block.choices.at(static_cast<std::size_t>(value));
+  }
   const bool whole = block.type != GeneType::real && block.type != GeneType::log;
   return whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
 }
@@ -101,8 +102,9 @@ void GeneBinding::bind(GeneBlock block, const Json* parameter, const Place& plac
   const std::size_t position = values_.size();
   for (const std::size_t length : block.shape) {
     block.size *= length;
-    if (position + block.size > most_genes)
+    if (position + block.size > most_genes) {
       place.fail(fmt::format("a substrate may have at most {} genes.", most_genes));
+    }
   }
   if (block.type == GeneType::categorical || block.type == GeneType::seed) {
     block.min = 0;

@@ -49,7 +49,7 @@ class InputWindow : public TrainedSubject {
   MatrixView run(MatrixView input) override {
     states_.resize(input.rows, window_.size());
     for (std::size_t row = 0; row < input.rows; ++row) {
-      std::shift_right(window_.begin(), window_.end(), static_cast<std::ptrdiff_t>(input.columns));
+      std::ranges::rotate(window_, window_.end() - static_cast<std::ptrdiff_t>(input.columns));
       std::ranges::copy(input.row(row), window_.begin());
       std::ranges::copy(window_, states_.row(row).begin());
     }

@@ -37,8 +37,9 @@ HWY_INLINE void multiply_strip(Tag tag, MatrixView a, Rows<const double> b, Rows
     for (auto& sum : sums) sum = hn::Zero(tag);
     for (std::size_t inner = 0; inner < a.columns; ++inner) {
       std::array<hn::Vec<Tag>, Vectors> right;
-      for (std::size_t index = 0; index < Vectors; ++index)
+      for (std::size_t index = 0; index < Vectors; ++index) {
         right[index] = hn::LoadU(tag, b[inner] + first + (index * width));
+      }
       for (std::size_t row = 0; row < height; ++row) {
         const auto left = hn::Set(tag, a.row(top + row)[inner]);
         for (std::size_t index = 0; index < Vectors; ++index) {

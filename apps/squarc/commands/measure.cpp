@@ -43,8 +43,9 @@ void add_reading(Json& result, const NamedMetric& named, const Recording& record
 
 void tell_columns(const Recording& recording) {
   fmt::print(stderr, "Input: {}\nOutputs: {}\n", recording.input_name, fmt::join(recording.channels, ", "));
-  for (const SkippedColumn& column : recording.skipped)
+  for (const SkippedColumn& column : recording.skipped) {
     fmt::print(stderr, "Left out {}: {}\n", column.name, column.reason);
+  }
 }
 
 void print_readings(const Json& result) {

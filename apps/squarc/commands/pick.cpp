@@ -33,8 +33,9 @@ Target read_target(const std::string& argument, const Manifest& manifest) {
   const Place place{"--near " + argument};
   const std::size_t equals = argument.find('=');
   const Json value = Json::parse(argument.substr(equals + 1), nullptr, /*allow_exceptions=*/false);
-  if (equals == std::string::npos || !value.is_number())
+  if (equals == std::string::npos || !value.is_number()) {
     place.fail("expected AXIS=VALUE, such as memory_capacity=7.5.");
+  }
   const std::string axis = argument.substr(0, equals);
   require_known(axis, manifest.values, "axis", place);
   const auto sized = std::ranges::find(manifest.coverage_axes, axis);
@@ -124,8 +125,9 @@ void pick(const PickOptions& options) {
   // A line for each parameter, so that the weights do not bury the rest.
   const Json fixed = with_genes_fixed(manifest.pipeline->at("substrates").at(plan.name), plan.layout, *found[0].genome);
   std::vector<std::string> lines;
-  for (const auto& [name, value] : fixed.items())
+  for (const auto& [name, value] : fixed.items()) {
     lines.push_back(fmt::format("  {}: {}", Json(name).dump(), value.dump()));
+  }
   fmt::print("{{\n{}\n}}\n", fmt::join(lines, ",\n"));
 }
 

@@ -35,8 +35,9 @@ void drive(Executor& executor, const char* results, const Level& level) {
   {
     ProgressBar bar(results);
     level(RunControl{executor, stop_requested, [&](std::size_t done, std::size_t total) {
-                       if (planned == 0 && done > 0)
+                       if (planned == 0 && done > 0) {
                          fmt::print(stderr, "The study already has {} of {} {}.\n", done, total, results);
+                       }
                        stored = done;
                        planned = total;
                        bar.show(done, total);

@@ -77,8 +77,9 @@ void write_header(CsvWriter& csv, const Substrate& substrate, const SavedReadout
     for (const std::string& name : readout->feed.form().outputs) csv.raw(csv_text(name));
     if (readout->feed.form().classes) csv.raw("class");
   } else {
-    for (std::size_t channel = 0; channel < substrate.device().channels; ++channel)
+    for (std::size_t channel = 0; channel < substrate.device().channels; ++channel) {
       csv.raw(fmt::format("x{}", channel));
+    }
   }
   csv.end_row();
 }

@@ -35,8 +35,9 @@ std::vector<std::string> parameter_rules(const Json& schema) {
     std::vector<std::string> effects;
     for (const auto& [name, change] : rule.at("then").at("properties").items()) {
       if (change == false) effects.push_back(fmt::format("`{}` may not be given", name));
-      if (change.contains("default"))
+      if (change.contains("default")) {
         effects.push_back(fmt::format("`{}` defaults to {}", name, change["default"].dump()));
+      }
     }
     sentences.push_back(fmt::format("If {}, {}.", fmt::join(causes, " and "), fmt::join(effects, " and ")));
   }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "core/levels/drift.hpp"
 #include "core/study/documents.hpp"
 #include "core/substrate/gene_json.hpp"
 
@@ -13,6 +14,7 @@ namespace squarc {
 namespace {
 
 constexpr std::size_t most_points = 24000;  // over all substrates: bounds the file's size and its time to open
+constexpr std::size_t most_drift_checks = 2000;
 
 std::size_t measured(const Quality& quality) { return quality.evaluations - quality.failed(); }
 
@@ -115,6 +117,20 @@ class BestCurves {
   std::vector<std::size_t> positions_;
 };
 
+// Of a long study, every nth check of each run.
+Json drift_data(const Study& study, const SubstratePlan& plan) {
+  const std::vector<DriftCheck> checks = drift_checks(study, plan);
+  const std::size_t stride = (checks.size() / most_drift_checks) + 1;
+  Json shown = Json::array();
+  for (std::size_t index = 0, in_run = 0; index < checks.size(); ++index, ++in_run) {
+    const DriftCheck& check = checks[index];
+    if (index > 0 && check.run != checks[index - 1].run) in_run = 0;
+    if (in_run % stride != 0 || check.changes.empty()) continue;
+    shown.push_back({{"run", check.run}, {"evaluation", check.evaluation}, {"changes", check.changes}});
+  }
+  return shown;
+}
+
 // For each task: each run's records so far as [evaluation, validation error, test error], and the winner's figures.
 Json task_data(const Study& study, const SubstratePlan& plan, const std::vector<Performance>& performances) {
   Json tasks = Json::array();
@@ -122,8 +138,9 @@ Json task_data(const Study& study, const SubstratePlan& plan, const std::vector<
     Json runs = Json::array();
     for (const auto& leaders : performance.leaders) {
       Json& steps = runs.emplace_back(Json::array());
-      for (const Winner& leader : leaders)
+      for (const Winner& leader : leaders) {
         steps.push_back({leader.evaluation, leader.score.validation(), leader.score.test()});
+      }
     }
     const Winner* best = performance.best();
     const Json showcase =
@@ -158,6 +175,7 @@ Json chart_data(const Study& study, const std::vector<Quality>& qualities, const
                           {"points", points.json()},
                           {"progress", {{"evaluations", quality.marks}, {"coverage", quality.progress}}},
                           {"curves", curves.json()},
+                          {"drift", drift_data(study, plan)},
                           {"portrait", get_document(study, portrait_document(plan.name))},
                           {"tasks", task_data(study, plan, performances[index])}});
   }

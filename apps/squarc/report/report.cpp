@@ -41,7 +41,7 @@ void publish(const Study& study) {
     qualities.push_back(assess_coverage(study, plan));
     performances.push_back(assess_tasks(study, plan));
   }
-  Json summary = summarise(manifest, qualities);
+  Json summary = summarise(study, qualities);
   summarise_tasks(study, performances, summary);
   const fs::path report = study.folder() / "report.html";
   replace_file(study.folder() / "summary.json", dump(summary, 2) + '\n');

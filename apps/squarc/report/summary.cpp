@@ -7,13 +7,45 @@
 #include <numeric>
 
 #include "apps/squarc/terminal/output.hpp"
+#include "core/levels/drift.hpp"
 
 namespace squarc {
 namespace {
 
 constexpr std::size_t most_reasons = 10;
 
-Json ranking_entry(const Manifest& manifest, const SubstratePlan& plan, const Quality& quality, std::size_t rank) {
+// Null without checks.
+Json drift_entry(const Study& study, const SubstratePlan& plan) {
+  const std::vector<DriftCheck> checks = drift_checks(study, plan);
+  if (checks.empty()) return {};
+  Json largest = Json::object();
+  std::size_t failed = 0;
+  for (const DriftCheck& check : checks) {
+    if (check.changes.empty()) ++failed;
+    for (std::size_t index = 0; index < check.changes.size(); ++index) {
+      Json& change = largest[study.manifest().values[index]];
+      if (change.is_null() || std::abs(check.changes[index]) > std::abs(change.get<double>())) {
+        change = check.changes[index];
+      }
+    }
+  }
+  return {{"checks", checks.size()}, {"failed", failed}, {"largest_change", largest}};
+}
+
+void print_drift(const Json& entry) {
+  const Json& drift = entry["drift"];
+  if (drift.is_null()) return;
+  std::vector<std::string> changes;
+  for (const auto& [name, change] : drift["largest_change"].items()) {
+    changes.push_back(fmt::format("{} {:+.3g}", name, change.get<double>()));
+  }
+  if (drift["failed"] > 0) changes.push_back(drift["failed"].dump() + " failed");
+  fmt::print("The largest drift of {} in {} checks: {}\n", entry["substrate"].get<std::string>(),
+             drift["checks"].dump(), fmt::join(changes, ", "));
+}
+
+Json ranking_entry(const Study& study, const SubstratePlan& plan, const Quality& quality, std::size_t rank) {
+  const Manifest& manifest = study.manifest();
   const auto [least, most] =
       quality.coverage.empty() ? std::ranges::minmax_result<std::size_t>{} : std::ranges::minmax(quality.coverage);
   Json ranges = Json::object();
@@ -34,6 +66,7 @@ Json ranking_entry(const Manifest& manifest, const SubstratePlan& plan, const Qu
             {"runs", quality.coverage},
             {"all_runs", quality.coverage_of_all_runs}}},
           {"ranges", ranges},
+          {"drift", drift_entry(study, plan)},
           {"failures", commonest(quality.failures)}};
 }
 
@@ -48,7 +81,8 @@ Json commonest(const std::map<std::string, std::size_t>& counts) {
   return listed;
 }
 
-Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) {
+Json summarise(const Study& study, const std::vector<Quality>& qualities) {
+  const Manifest& manifest = study.manifest();
   std::vector<std::size_t> order(qualities.size());
   std::iota(order.begin(), order.end(), 0);
   const auto score = [&](std::size_t index) { return qualities[index].mean_coverage(); };
@@ -59,8 +93,7 @@ Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities) 
   for (std::size_t place = 0; place < order.size(); ++place) {
     const std::size_t index = order[place];
     if (place == 0 || score(index) < score(order[place - 1])) rank = place + 1;
-    const Json& entry =
-        ranking.emplace_back(ranking_entry(manifest, manifest.substrates[index], qualities[index], rank));
+    const Json& entry = ranking.emplace_back(ranking_entry(study, manifest.substrates[index], qualities[index], rank));
     complete = complete && entry["evaluations"] == entry["planned_evaluations"];
   }
   Json voxel_size = Json::object();
@@ -98,6 +131,7 @@ void print_ranking(const Json& summary) {
   for (const Json& size : summary["voxel_size"]) sizes.push_back(size);
   fmt::print("\nCoverage is the mean number of voxels of size {} that a run reaches.\n", fmt::join(sizes, " x "));
   for (const Json& entry : summary["ranking"]) {
+    print_drift(entry);
     if (entry["failures"].empty()) continue;
     fmt::print("The commonest failure of {}: {}\n", entry["substrate"].get<std::string>(),
                entry["failures"][0]["reason"].get<std::string>());

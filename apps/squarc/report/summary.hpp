@@ -8,7 +8,7 @@
 namespace squarc {
 
 // As in schemas/summary.schema.json. `qualities` follow the manifest's substrates.
-Json summarise(const Manifest& manifest, const std::vector<Quality>& qualities);
+Json summarise(const Study& study, const std::vector<Quality>& qualities);
 
 // The commonest reasons of failure, with their counts.
 Json commonest(const std::map<std::string, std::size_t>& counts);

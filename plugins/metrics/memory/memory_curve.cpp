@@ -64,8 +64,9 @@ void MemoryCurve::fit_weights() {
       train_.gram(channel, channel) *= 1 + protocol_.ridge;
       continue;
     }
-    for (std::size_t other = 0; other < channels; ++other)
+    for (std::size_t other = 0; other < channels; ++other) {
       train_.gram(channel, other) = train_.gram(other, channel) = 0;
+    }
     train_.gram(channel, channel) = 1;
   }
   squarc::solve_positive(train_.gram, weights_);

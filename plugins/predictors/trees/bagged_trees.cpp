@@ -91,8 +91,9 @@ class BaggedTrees : public squarc::Predictor {
     for (const Draw& draw : draws) shifted_sum += draw.error - draws.front().error;
     const double mean = draws.front().error + (shifted_sum / static_cast<double>(draws.size()));
     Split best;
-    for (std::size_t feature = 0; feature < features && depth < max_depth_; ++feature)
+    for (std::size_t feature = 0; feature < features && depth < max_depth_; ++feature) {
       improve(best, draws, feature, mean);
+    }
     if (best.gain == 0) {
       model.insert(model.end(), {leaf, mean});
       return;

@@ -20,10 +20,12 @@ addEventListener("DOMContentLoaded", () => {
   }
   setChartDefaults();
   showPortraits(measured);
+  showChoices(data, measured);
   const redraws = [
     showSpace(data, measured),
     ...showProgress(measured),
     ...showCurves(measured),
+    ...showDrift(data, measured),
     showTasks(data),
     showPredictions(data),
   ];

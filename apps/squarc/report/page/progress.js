@@ -7,10 +7,7 @@ function showProgress(substrates) {
       x: "evaluations in a run",
       y,
       lines: substrates.map((substrate) => ({ substrate, points: overRuns(measure(substrate.progress)) })),
-      describe: (point) => [
-        `${number(point.y)} after ${counted(point.x, "evaluation")}`,
-        `${interval(point.low, point.high)} over ${counted(point.runs, "run")}`,
-      ],
+      describe: describeSpread,
     });
   return [
     chart("Coverage", "voxels", ({ evaluations, coverage }) => ({ marks: evaluations, runs: coverage })),
@@ -31,8 +28,16 @@ function noveltyRates({ evaluations, coverage }) {
 function overRuns({ marks, runs }) {
   return marks.flatMap((x, i) => {
     const found = runs.filter((run) => i < run.length).map((run) => run[i]);
-    if (found.length === 0) return [];
-    const mean = found.reduce((sum, value) => sum + value) / found.length;
-    return { x, y: mean, low: Math.min(...found), high: Math.max(...found), runs: found.length };
+    return found.length === 0 ? [] : spreadAt(x, found);
   });
 }
+
+function spreadAt(x, found) {
+  const mean = found.reduce((sum, value) => sum + value) / found.length;
+  return { x, y: mean, low: Math.min(...found), high: Math.max(...found), runs: found.length };
+}
+
+const describeSpread = (point) => [
+  `${number(point.y)} after ${counted(point.x, "evaluation")}`,
+  `${interval(point.low, point.high)} over ${counted(point.runs, "run")}`,
+];
