@@ -24,7 +24,8 @@ namespace {
 
 // JSON Schema counts 1e3 and 25.0 as integers; valijson does not.
 Json checked(Json value, const Json& schema, const Place& place) {
-  if (value.is_number_float() && schema.value("type", Json()) == "integer") {
+  const Json types = schema.value("type", Json());  // one type iterates as itself
+  if (value.is_number_float() && std::ranges::any_of(types, [](const Json& type) { return type == "integer"; })) {
     const double number = value;
     if (number == std::floor(number) && std::abs(number) <= 0x1p53) value = static_cast<std::int64_t>(number);
   }
@@ -107,13 +108,14 @@ Json resolve_parameters(const Json& value, const Json& schema, const Place& plac
     check_gene_array(value, schema, place);
     return value;
   }
-  Json resolved = value;
-  if (value.is_array() && schema.contains("items")) {
-    for (std::size_t index = 0; index < value.size(); ++index) {
-      resolved[index] = resolve_parameters(value[index], schema.at("items"), place / index);
-    }
+  if (!value.is_array() || !schema.contains("items")) return checked(value, schema, place);
+  Json resolved = Json::array();
+  for (std::size_t index = 0; index < value.size(); ++index) {
+    resolved.push_back(resolve_parameters(value[index], schema.at("items"), place / index));
   }
-  return checked(std::move(resolved), schema, place);
+  Json list_schema = schema;
+  list_schema.erase("items");  // they are checked, and the validator would not know their ranges
+  return checked(std::move(resolved), list_schema, place);
 }
 
 std::vector<std::string> keys_of(const Json& object) {

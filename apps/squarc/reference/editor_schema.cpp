@@ -19,6 +19,8 @@ Json standard(Json schema) {
     for (Json& property : schema["properties"]) property = standard(property);
   } else if (schema.contains("component")) {
     schema["allOf"].push_back(any(schema["component"]));
+  } else if (schema.contains("items")) {
+    schema["items"] = standard(schema["items"]);
   } else if (is_searchable(schema)) {
     const Json bound = bound_schema(schema);
     if (!schema["type"].is_array()) schema["type"] = Json::array({bound["type"]});

@@ -69,18 +69,16 @@ HWY_INLINE void multiply_panel(std::size_t vectors, const Stored* HWY_RESTRICT w
 
 // Going `backwards` on every other step starts with the panels that are still in the cache.
 template <class Stored>
-void multiply(const DenseWeights<Stored>& weights, State& state, bool backwards) {
+HWY_INLINE void multiply(const DenseWeights<Stored>& weights, const double* x, double* sums, bool backwards) {
   const std::size_t count = weights.panels.size();
   for (std::size_t index = 0; index < count; ++index) {
     const Panel& panel = weights.panels[backwards ? count - 1 - index : index];
-    multiply_panel<Panel::most_vectors>(panel.vectors, weights.values.get() + (panel.first_row * weights.columns),
-                                        state.x.data(), weights.columns, &state.sums[panel.first_row]);
+    multiply_panel<Panel::most_vectors>(panel.vectors, weights.values.get() + (panel.first_row * weights.columns), x,
+                                        weights.columns, sums + panel.first_row);
   }
 }
 
-void multiply(const SparseWeights& weights, State& state, bool /*backwards*/) {
-  const double* x = state.x.data();
-  double* sums = state.sums.data();
+HWY_INLINE void multiply(const SparseWeights& weights, const double* x, double* sums, bool /*backwards*/) {
   std::size_t next = 0;
   for (const std::size_t end : weights.slice_ends) {
     std::array<double, SparseWeights::slice_rows> totals{};
@@ -92,17 +90,39 @@ void multiply(const SparseWeights& weights, State& state, bool /*backwards*/) {
   }
 }
 
+void multiply_any(const Weights& weights, const double* x, double* sums, bool backwards) {
+  if (const auto* floats = std::get_if<DenseWeights<float>>(&weights)) {
+    multiply(*floats, x, sums, backwards);
+  } else if (const auto* sparse = std::get_if<SparseWeights>(&weights)) {
+    multiply(*sparse, x, sums, backwards);
+  } else {
+    multiply(std::get<DenseWeights<double>>(weights), x, sums, backwards);
+  }
+}
+
+void follow_links(const Network& network, Block& block, bool backwards) {
+  const double* total = block.bias.data();
+  for (const Link& link : block.links) {
+    multiply_any(link.weights.matrix, network.blocks[link.source].x.data(), block.sums.data(), backwards);
+    const Vector scale = all(link.weights.scale);
+    for (std::size_t node = 0; node < block.nodes; node += width) {
+      hn::StoreU(hn::MulAdd(scale, load(&block.sums[node]), load(total + node)), doubles, &block.linked_bias[node]);
+    }
+    total = block.linked_bias.data();
+  }
+}
+
 // Turns the sums W x into the new state, which also goes to `row`. Both are written in whole vectors.
 template <Activation Kind>
-void update(const Network& network, State& state, std::span<const double> input, double* HWY_RESTRICT row) {
+void update(Block& block, std::span<const double> input, double* HWY_RESTRICT row) {
   constexpr bool by_tanh = Kind == Activation::tanh || Kind == Activation::sigmoid;  // sigmoid = (1 + tanh(x/2)) / 2
-  const std::size_t nodes = network.nodes;
-  const squarc::MatrixView input_weights = network.input_weights;
-  const double* HWY_RESTRICT bias = network.bias.data();
-  double* HWY_RESTRICT sums = state.sums.data();
-  double* HWY_RESTRICT x = state.x.data();
+  const std::size_t nodes = block.nodes;
+  const squarc::MatrixView input_weights = block.input_weights;
+  const double* HWY_RESTRICT bias = (block.links.empty() ? block.bias : block.linked_bias).data();
+  double* HWY_RESTRICT sums = block.sums.data();
+  double* HWY_RESTRICT x = block.x.data();
 
-  const Vector scale = all(network.weight_scale);
+  const Vector scale = all(block.weights.scale);
   const Vector first_input = all(input[0]);
   for (std::size_t node = 0; node < nodes; node += width) {
     Vector drive = hn::MulAdd(load(input_weights.data + node), first_input, load(bias + node));
@@ -118,8 +138,8 @@ void update(const Network& network, State& state, std::span<const double> input,
     hn::StoreU(drive, doubles, sums + node);
   }
 
-  const Vector leak = all(network.leak);
-  const Vector keep = all(1 - network.leak);
+  const Vector leak = all(block.leak);
+  const Vector keep = all(1 - block.leak);
   for (std::size_t node = 0; node < nodes; node += width) {
     Vector fresh = load(sums + node);
     if constexpr (by_tanh) fresh = tanh({fresh, load(row + node)});
@@ -131,23 +151,27 @@ void update(const Network& network, State& state, std::span<const double> input,
   }
 }
 
-template <class Packed>
-void advance_with(const Packed& weights, const Network& network, State& state, squarc::MatrixView input,
-                  double* states) {
+void advance_target(Network& network, squarc::MatrixView input, double* states) {
   constexpr std::array updates{update<Activation::tanh>, update<Activation::sigmoid>, update<Activation::relu>,
                                update<Activation::identity>};
   const auto update_nodes = updates.at(static_cast<std::size_t>(network.activation));
-  for (std::size_t step = 0; step < input.rows; ++step, states += network.nodes) {
-    multiply(weights, state, step % 2 == 1);
-    // A row's last vector may run over into rows that are yet to come, but not past the end.
-    const bool fits = (input.rows - step) * network.nodes >= state.x.size();
-    update_nodes(network, state, input.row(step), fits ? states : state.last_row.data());
-    if (!fits) std::copy_n(state.x.data(), network.nodes, states);
+  const bool links_first = !network.in_order && network.blocks.size() > 1;
+  const double* const end = states + (input.rows * network.nodes);
+  for (std::size_t step = 0; step < input.rows; ++step) {
+    const bool backwards = step % 2 == 1;
+    if (links_first) {
+      for (Block& block : network.blocks) follow_links(network, block, backwards);
+    }
+    for (Block& block : network.blocks) {
+      if (network.in_order) follow_links(network, block, backwards);
+      multiply_any(block.weights.matrix, block.x.data(), block.sums.data(), backwards);
+      // A block's last vector may run over into states that are yet to come, but not past the end.
+      const bool fits = static_cast<std::size_t>(end - states) >= block.x.size();
+      update_nodes(block, input.row(step), fits ? states : block.last_row.data());
+      if (!fits) std::copy_n(block.x.data(), block.nodes, states);
+      states += block.nodes;
+    }
   }
-}
-
-void advance_target(const Network& network, State& state, squarc::MatrixView input, double* states) {
-  std::visit([&](const auto& weights) { advance_with(weights, network, state, input, states); }, network.weights);
 }
 
 std::size_t lanes_target() { return width; }
@@ -165,8 +189,8 @@ HWY_EXPORT(advance_target);
 HWY_EXPORT(lanes_target);
 HWY_EXPORT(name_target);
 
-void advance(const Network& network, State& state, squarc::MatrixView input, double* states) {
-  HWY_DYNAMIC_DISPATCH(advance_target)(network, state, input, states);
+void advance(Network& network, squarc::MatrixView input, double* states) {
+  HWY_DYNAMIC_DISPATCH(advance_target)(network, input, states);
 }
 
 std::size_t lanes() { return HWY_DYNAMIC_DISPATCH(lanes_target)(); }

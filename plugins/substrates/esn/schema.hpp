@@ -2,9 +2,12 @@
 
 namespace esn {
 
-inline constexpr const char* schema = R"json({
+// The items of `blocks` and `links` get their properties from those of the top level: see complete_schema.
+inline constexpr const char* top_level_schema = R"json({
 "properties": {
-  "nodes": {"type": "integer", "minimum": 1, "maximum": 10000, "default": 100, "description": "Number of nodes"},
+  "nodes": {"type": ["integer", "array"], "minimum": 1, "maximum": 10000, "default": 100,
+    "items": {"type": "integer", "minimum": 1, "maximum": 10000},
+    "description": "Number of nodes; for a hierarchy, a list with that of each block"},
   "inputs": {"type": "integer", "minimum": 1, "maximum": 1000, "default": 1,
     "description": "Inputs whose weights are genes. Weights of further inputs are drawn from the seed"},
   "weight_scale": {"type": "number", "minimum": -1e6, "maximum": 1e6, "searchable": true,
@@ -34,9 +37,20 @@ inline constexpr const char* schema = R"json({
   "measurement_noise": {"type": "number", "minimum": 0, "maximum": 1e6, "searchable": true, "default": 0,
     "description": "Standard deviation of Gaussian noise added to each output"},
   "observed": {"type": "integer", "minimum": 1, "maximum": 10000,
-    "description": "Only this many nodes, the first ones, are outputs"},
+    "description": "Only this many nodes are outputs: the first ones of each block, in proportion to its size"},
   "seed": {"type": "integer", "minimum": 0, "default": 1,
-    "description": "Fixes the order in which the densities switch weights on"}
+    "description": "Fixes the order in which the densities switch weights on"},
+  "topology": {"enum": ["ror", "ror_ia", "deep", "deep_ia", "ensemble"],
+    "description": "How the blocks are linked, when nodes is a list. With _ia, the input reaches them all"},
+  "link_scale": {"type": "number", "minimum": -1e6, "maximum": 1e6, "searchable": true,
+    "description": "Multiplies the weights of a link between two blocks"},
+  "link_density": {"type": "number", "minimum": 0, "maximum": 1, "searchable": true,
+    "description": "Share of a link's weights that are switched on; above 0, at least one"},
+  "link_weights": {"type": ["number", "array"], "minimum": -1e6, "maximum": 1e6, "searchable": true,
+    "description": "Of a link: the later block's nodes by the earlier block's"},
+  "blocks": {"type": "array",
+    "description": "An object for each block, with its own scales, densities, leak_rate, weights and bias"},
+  "links": {"type": "array", "description": "An object for each link, with its own scale, density and weights"}
 },
 "allOf": [
   {"if": {"required": ["weights"], "properties": {"weights": {"type": "array"}}},
@@ -45,7 +59,14 @@ inline constexpr const char* schema = R"json({
    "then": {"properties": {"input_scale": {"default": 1}, "input_density": {"default": 1}}}},
   {"if": {"required": ["bias"], "properties": {"bias": {"type": "array"}}},
    "then": {"properties": {"input_scale": {"default": 1}}}},
-  {"if": {"required": ["spectral_radius"]}, "then": {"properties": {"weight_scale": false}}}
+  {"if": {"required": ["spectral_radius"]}, "then": {"properties": {"weight_scale": false}}},
+  {"if": {"required": ["topology"], "properties": {"topology": {"enum": ["ror", "ror_ia", "deep", "deep_ia"]}}},
+   "then": {"properties": {"link_scale": {"default": {"min": 0, "max": 2}},
+                           "link_weights": {"default": {"min": -0.5, "max": 0.5}}}}},
+  {"if": {"required": ["topology"], "properties": {"topology": {"enum": ["ror", "ror_ia"]}}},
+   "then": {"properties": {"link_density": {"default": 0.01}}}},
+  {"if": {"required": ["topology"], "properties": {"topology": {"enum": ["deep", "deep_ia"]}}},
+   "then": {"properties": {"link_density": {"default": {"min": 0, "max": 1}}}}}
 ]})json";
 
 }  // namespace esn
