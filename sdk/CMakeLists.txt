@@ -9,7 +9,7 @@ target_link_libraries(squarc_sdk INTERFACE nlohmann_json::nlohmann_json)
 
 add_library(squarc_variation STATIC numerics/variation.cpp)
 add_library(squarc::variation ALIAS squarc_variation)
-target_link_libraries(squarc_variation PUBLIC squarc::sdk)
+target_link_libraries(squarc_variation PUBLIC squarc::sdk PRIVATE Boost::headers)
 
 # Highway for the targets worth compiling. Our kernels keep arrays of vectors, which rules out SVE and RVV.
 add_library(squarc_highway INTERFACE)

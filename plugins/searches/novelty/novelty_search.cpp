@@ -89,6 +89,10 @@ class NoveltySearch : public squarc::Search {
         threshold_(parameters) {}
 
   void start(const squarc::SearchProblem& problem) override {
+    if (problem.has_objective) {
+      throw squarc::InputError(
+          "'novelty' would ignore the 'objective'. Remove it, or choose a search such as 'climb'.");
+    }
     if (!minimal_criteria_.empty() && minimal_criteria_.size() != problem.axes) {
       throw squarc::InputError("'minimal_criteria' needs one number for each of the " + std::to_string(problem.axes) +
                                " axes.");

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "squarc/errors.hpp"
 #include "squarc/genome.hpp"
 
 namespace squarc {
@@ -15,6 +18,11 @@ struct SearchProblem {
   std::size_t axes = 0;  // the length of a behaviour
   std::uint64_t seed = 0;
   bool has_objective = false;  // trials have an error, which the search is to lower
+
+  void require_objective(const std::string& search) const {
+    if (has_objective) return;
+    throw InputError("'" + search + "' optimises for a task. Name one as the exploration's 'objective'.");
+  }
 };
 
 struct Trial {
@@ -23,6 +31,8 @@ struct Trial {
   std::optional<double> error{};  // on the objective's validation rows; nothing if that or the candidate failed
 
   [[nodiscard]] bool failed() const { return behaviour.empty(); }
+  // The error, with a failure worse than any.
+  [[nodiscard]] double loss() const { return error.value_or(std::numeric_limits<double>::infinity()); }
 };
 
 // One run of a search. Calls alternate, ask first, and never overlap.

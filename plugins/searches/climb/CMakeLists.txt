@@ -1,0 +1,1 @@
+bundled_plugin(climb SOURCES climb.cpp descent.cpp LIBRARIES squarc::variation)

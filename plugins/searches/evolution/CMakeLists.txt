@@ -1,0 +1,1 @@
+bundled_plugin(evolution SOURCES evolution.cpp LIBRARIES squarc::variation)
