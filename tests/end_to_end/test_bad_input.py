@@ -207,3 +207,9 @@ def test_names_stay_text(tmp_path):
 @pytest.mark.parametrize("command", ["run", "validate", "report", "export", "measure", "simulate", "plugins"])
 def test_help_gives_an_example(command):
     assert f"  squarc {command} " in squarc(command, "--help").stdout.partition("Example")[2]
+
+
+def test_a_population_beyond_the_machines_memory_is_refused(tmp_path):
+    pipeline = {"substrates": {"a": {"type": "esn", "nodes": 3000}}, "exploration": {"search": {"population": 100000}}}
+    message = refusal("run", write_json(tmp_path / "p.json", pipeline), "--out", tmp_path / "study")
+    assert "GiB, but this machine has" in message and "'population'" in message and not (tmp_path / "study").exists()

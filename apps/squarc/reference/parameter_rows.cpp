@@ -17,6 +17,10 @@ std::vector<ParameterRow> parameter_rows(const Json& schema) {
     const std::string unit = property.contains("unit") ? " (" + property.value("unit", "") + ")" : "";
     rows.push_back({name, property.contains("default") ? property.at("default").dump() : "", describe_allowed(property),
                     property.value("description", "") + unit});
+    if (property.contains("/items/properties"_json_pointer)) {
+      for (ParameterRow& row : parameter_rows(property["items"]))
+        rows.emplace_back(std::move(row)).name.insert(0, name + "[].");
+    }
   }
   return rows;
 }

@@ -58,6 +58,7 @@ class Climb : public squarc::Search {
 
   void start(const squarc::SearchProblem& problem) override {
     problem.require_objective("climb");
+    problem.require_room(std::max(starts_, batch_), "'starts' or 'batch'");
     layout_ = problem.layout;
     random_ = squarc::Random(problem.seed);
     descent_ = Descent(layout_, settings_);

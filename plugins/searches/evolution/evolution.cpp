@@ -111,6 +111,7 @@ class MicrobialGa : public squarc::Search {
 
   void start(const squarc::SearchProblem& problem) override {
     problem.require_objective("microbial_ga");
+    problem.require_room(size_ + batch_, "'population' or 'batch'");
     breeder_.start(problem);
   }
 
@@ -155,6 +156,7 @@ class EvolutionStrategy : public squarc::Search {
 
   void start(const squarc::SearchProblem& problem) override {
     problem.require_objective("evolution_strategy");
+    problem.require_room(1 + batch_, "'batch'");
     breeder_.start(problem);
   }
 

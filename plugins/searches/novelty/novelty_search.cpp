@@ -97,6 +97,7 @@ class NoveltySearch : public squarc::Search {
       throw squarc::InputError("'minimal_criteria' needs one number for each of the " + std::to_string(problem.axes) +
                                " axes.");
     }
+    problem.require_room(size_ + batch_, "'population' or 'batch'");
     layout_ = problem.layout;
     random_ = squarc::Random(problem.seed);
     archive_ = std::make_unique<Archive>(problem.axes);

@@ -16,6 +16,7 @@ class RandomSearch : public squarc::Search {
   explicit RandomSearch(const squarc::Json& parameters) : batch_(parameters.at("batch")) {}
 
   void start(const squarc::SearchProblem& problem) override {
+    problem.require_room(batch_, "'batch'");
     layout_ = problem.layout;
     random_ = squarc::Random(problem.seed);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -22,6 +24,16 @@ struct SearchProblem {
   void require_objective(const std::string& search) const {
     if (has_objective) return;
     throw InputError("'" + search + "' optimises for a task. Name one as the exploration's 'objective'.");
+  }
+
+  // `count` genomes must fit in this machine's memory. `cure` names the parameters that set it.
+  void require_room(std::size_t count, const std::string& cure) const {
+    const std::size_t needed = count * ((layout.array_count * sizeof(float)) + (layout.scalar_count * sizeof(double)));
+    const auto memory = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+    if (needed <= memory) return;
+    throw InputError(std::to_string(count) + " genomes need " + std::to_string(needed >> 30U) +
+                     " GiB, but this machine has " + std::to_string(memory >> 30U) + ". Lower " + cure +
+                     ", or use a smaller substrate.");
   }
 };
 
