@@ -1,5 +1,6 @@
 // Artificial spin ice as a substrate: turns parameters and genes into an Ice and its field, and spins into outputs.
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include "encoder.hpp"
@@ -51,7 +52,7 @@ class SpinIce {
     }
     const std::vector<Magnet> magnets = magnets_of(parameters);
     check_spacing(magnets, parameters.at("neighbor_distance"));
-    squarc::Description description{.outputs = magnets.size()};
+    squarc::Description description{.outputs = magnets.size(), .snapshots = true, .places = true};
     if (parameters.contains("pool")) {
       const Grid pool(parameters.at("pool"));
       description.outputs = pool.columns * pool.rows;
@@ -100,11 +101,40 @@ class SpinIce {
     }
   }
 
+  // A bit for each magnet, whether or not the outputs are pooled.
+  [[nodiscard]] std::size_t snapshot_length() const { return (magnets_.size() + 7) / 8; }
+
+  void save(std::span<unsigned char> bytes) const {
+    const auto spins = ice_.spins();
+    std::ranges::fill(bytes, 0);
+    for (std::size_t magnet = 0; magnet < spins.size(); ++magnet) {
+      bytes[magnet / 8] |= static_cast<unsigned>(spins[magnet] > 0) << (magnet % 8);
+    }
+  }
+
+  void restore(std::span<const unsigned char> bytes) {
+    restored_.resize(magnets_.size());
+    for (std::size_t magnet = 0; magnet < restored_.size(); ++magnet) {
+      restored_[magnet] = (bytes[magnet / 8] & (1U << (magnet % 8))) == 0 ? -1 : 1;
+    }
+    ice_.set_spins(restored_);
+  }
+
+  void locate(std::span<double> places) const {
+    constexpr double arrow_length = 0.8;  // lattice spacings
+    for (std::size_t channel = 0; 4 * channel < places.size(); ++channel) {
+      const Vector2 at = pooling_ ? pooling_->centres()[channel] : magnets_[channel].position;
+      const Vector2 axis = pooling_ ? Vector2{} : direction(magnets_[channel].degrees);
+      std::ranges::copy(std::array{at.x, at.y, arrow_length * axis.x, arrow_length * axis.y}, &places[4 * channel]);
+    }
+  }
+
  private:
   std::vector<Magnet> magnets_;
   Ice ice_;
   FieldEncoder encoder_;
   std::optional<Pooling> pooling_;
+  std::vector<std::int8_t> restored_;  // scratch
 };
 
 }  // namespace
