@@ -94,11 +94,7 @@ class SpinIce {
 
   void step(std::span<const double> input, std::span<double> output) {
     for (const Vector2 field : encoder_.cycle(input[0])) ice_.relax(field);
-    if (pooling_) {
-      pooling_->average(ice_.spins(), output);
-    } else {
-      std::ranges::copy(ice_.spins(), output.begin());
-    }
+    read(ice_.spins(), output);
   }
 
   // A bit for each magnet, whether or not the outputs are pooled.
@@ -120,6 +116,8 @@ class SpinIce {
     ice_.set_spins(restored_);
   }
 
+  void read_rest(std::span<double> output) const { read(std::vector<std::int8_t>(magnets_.size(), 1), output); }
+
   void locate(std::span<double> places) const {
     constexpr double arrow_length = 0.8;  // lattice spacings
     for (std::size_t channel = 0; 4 * channel < places.size(); ++channel) {
@@ -130,6 +128,14 @@ class SpinIce {
   }
 
  private:
+  void read(std::span<const std::int8_t> spins, std::span<double> output) const {
+    if (pooling_) {
+      pooling_->average(spins, output);
+    } else {
+      std::ranges::copy(spins, output.begin());
+    }
+  }
+
   std::vector<Magnet> magnets_;
   Ice ice_;
   FieldEncoder encoder_;

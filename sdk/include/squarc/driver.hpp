@@ -18,6 +18,8 @@ class Driver {
   // Only for a substrate with snapshots.
   virtual void save(std::string& snapshot) = 0;
   virtual void restore(std::string_view snapshot) = 0;
+  // Writes the states at rest, if the substrate tells them.
+  virtual void read_rest(double* /*states*/) {}
 
   // A row (x, y, dx, dy) for each channel; no rows for a substrate without places.
   virtual Matrix places() = 0;

@@ -16,6 +16,8 @@ struct squarc_snapshots {
   size_t (*length)(void* instance); /* in bytes; the same until the next `configure` */
   int (*save)(void* instance, unsigned char* bytes, struct squarc_reply* reply);
   int (*restore)(void* instance, const unsigned char* bytes, struct squarc_reply* reply);
+  /* Writes output[outputs] of the state of rest, which no step need ever show. It may write nothing, or be NULL. */
+  int (*read_rest)(void* instance, double* output, struct squarc_reply* reply);
 };
 
 /* For "places": true, so that the report can draw the channels where they are. */

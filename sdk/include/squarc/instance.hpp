@@ -93,6 +93,10 @@ class Instance : public Driver {
     binding_.call(snapshots().restore, handle_, reinterpret_cast<const unsigned char*>(snapshot.data()));
   }
 
+  void read_rest(double* states) override {
+    if (snapshots().read_rest) binding_.call(snapshots().read_rest, handle_, states);
+  }
+
   Matrix places() override {
     Matrix found(places_ ? outputs_ : 0, 4);
     if (places_) binding_.call(places_->locate, handle_, found.data());

@@ -12,6 +12,7 @@
 //   std::size_t snapshot_length() const;
 //   void save(std::span<unsigned char> bytes);
 //   void restore(std::span<const unsigned char> bytes);
+//   void read_rest(std::span<double> output);                   optional
 //   void locate(std::span<double> places);
 //
 // InputError and CandidateFailure become those statuses. Any other exception is a fault.
@@ -184,13 +185,19 @@ class SubstrateAdapter {
     return to_status(reply, [&] { from(instance).model_.restore({bytes, length(instance)}); });
   }
 
+  static int read_rest([[maybe_unused]] void* instance, [[maybe_unused]] double* output, squarc_reply* reply) {
+    return to_status(reply, [&] {
+      if constexpr (requires { &Model::read_rest; }) from(instance).model_.read_rest({output, from(instance).outputs_});
+    });
+  }
+
   static int locate(void* instance, double* places, squarc_reply* reply) {
     return to_status(reply, [&] { from(instance).model_.locate({places, 4 * from(instance).outputs_}); });
   }
 
   static const void* extension([[maybe_unused]] const char* name) {
     if constexpr (requires { &Model::snapshot_length; }) {
-      static constexpr squarc_snapshots snapshots{sizeof(squarc_snapshots), length, save, restore};
+      static constexpr squarc_snapshots snapshots{sizeof(squarc_snapshots), length, save, restore, read_rest};
       if (name == std::string_view(SQUARC_SNAPSHOTS)) return &snapshots;
     }
     if constexpr (requires { &Model::locate; }) {
