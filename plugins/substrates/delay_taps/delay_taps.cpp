@@ -9,7 +9,9 @@ constexpr const char* schema = R"({"properties": {
   "first": {"type": "integer", "minimum": 0, "maximum": 10000, "default": 1, "unit": "steps",
             "description": "The shortest delay; 0 is the input itself"},
   "last": {"type": "integer", "minimum": 0, "maximum": 10000, "default": 10, "unit": "steps",
-           "description": "The longest delay"}
+           "description": "The longest delay"},
+  "input": {"enum": ["continuous", "binary"], "default": "continuous",
+            "description": "A binary substrate takes only -1 and 1, and is a shift register that rests at -1"}
 }})";
 
 class DelayTaps {
@@ -18,15 +20,19 @@ class DelayTaps {
     const std::size_t first = parameters.at("first");
     const std::size_t last = parameters.at("last");
     if (last < first) throw squarc::InputError("'last' is below 'first'. Raise 'last' or lower 'first'.");
-    return {.outputs = last - first + 1};
+    squarc::Description description{.outputs = last - first + 1, .snapshots = true};
+    if (parameters.at("input") == "binary") description.levels = {-1, 1};
+    return description;
   }
 
   DelayTaps(const squarc::Json& parameters, std::size_t /*inputs*/)
-      : first_(parameters.at("first")), history_(parameters.at("last").get<std::size_t>() + 1) {}
+      : first_(parameters.at("first")),
+        rest_(parameters.at("input") == "binary" ? -1 : 0),
+        history_(parameters.at("last").get<std::size_t>() + 1) {}
 
   void configure(const squarc::Genes& /*genes*/, const squarc::Context& /*context*/) {}
 
-  void reset() { std::ranges::fill(history_, 0); }
+  void reset() { std::ranges::fill(history_, rest_); }
 
   void step(std::span<const double> input, std::span<double> output) {
     std::shift_right(history_.begin(), history_.end(), 1);
@@ -34,8 +40,16 @@ class DelayTaps {
     std::ranges::copy(std::span(history_).subspan(first_), output.begin());
   }
 
+  // The last `last` inputs. The one before them has left the last tap, and no later output depends on it.
+  [[nodiscard]] std::size_t snapshot_length() const { return (history_.size() - 1) * sizeof(double); }
+  void save(std::span<unsigned char> bytes) { std::ranges::copy_n(history_bytes(), std::ssize(bytes), bytes.begin()); }
+  void restore(std::span<const unsigned char> bytes) { std::ranges::copy(bytes, history_bytes()); }
+
  private:
+  unsigned char* history_bytes() { return reinterpret_cast<unsigned char*>(history_.data()); }
+
   std::size_t first_;
+  double rest_;
   std::vector<double> history_;  // by delay
 };
 
