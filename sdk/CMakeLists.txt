@@ -25,6 +25,7 @@ target_link_libraries(squarc_numerics PUBLIC squarc::sdk PRIVATE PkgConfig::open
 target_include_directories(squarc_numerics PRIVATE numerics)
 
 add_subdirectory(datasets)
+add_subdirectory(graphs)
 add_subdirectory(tables)
 
 include(cmake/SquarcPlugin.cmake)

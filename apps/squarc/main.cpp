@@ -10,6 +10,7 @@
 #include "apps/squarc/terminal/output.hpp"
 #include "core/execution/thread_executor.hpp"
 #include "squarc/errors.hpp"
+#include "squarc/graphs/patterns.hpp"
 #include "squarc/suggest.hpp"
 
 namespace squarc {
@@ -22,6 +23,7 @@ struct Arguments {
   MeasureOptions measure;
   std::string folder;
   SimulateOptions simulate;
+  GraphOptions graph;
   PickOptions pick;
   std::string component;
   bool schema = false;
@@ -33,6 +35,10 @@ struct Arguments {
 void add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values, const char* type,
                     const char* help) {
   command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+}
+
+void add_seed(CLI::App& command, std::uint64_t& seed, const char* help) {
+  command.add_option("--seed", seed, help)->check(CLI::Range(0.0, 0x1p63).description(""))->type_name("N");
 }
 
 void add_pipeline_options(CLI::App& command, PipelineOptions& options) {
@@ -97,13 +103,48 @@ void add_simulate(CLI::App& app, SimulateOptions& options) {
       .add_option("--readout", options.readout,
                   "From `squarc pick`. That of a `table` task takes the table's columns and units")
       ->type_name("FILE");
-  command.add_option("--seed", options.seed, "Draws the noise and whatever the file leaves free. Default: 1")
-      ->check(CLI::Range(0.0, 0x1p63).description(""))
-      ->type_name("N");
+  add_seed(command, options.seed, "Draws the noise and whatever the file leaves free. Default: 1");
   command.footer(R"(Example:
   echo '{"type": "esn", "nodes": 10, "leak_rate": 0.5}' > net.json
   squarc simulate net.json --input drive.csv > states.csv)");
   command.callback([&] { simulate(options); });
+}
+
+void add_graph(CLI::App& app, GraphOptions& options) {
+  CLI::App& command = *app.add_subcommand("graph", "Map every state that bits can drive one configuration into");
+  const auto add_count = [&](const char* name, std::size_t& value, const char* type, int most, std::string help) {
+    if (value > 0) help += fmt::format(". Default: {}", value);
+    return command.add_option(name, value, help)->check(CLI::Range(1, most).description(""))->type_name(type);
+  };
+  command.add_option("SUBSTRATE", options.substrate, "A JSON file with one substrate")->required()->type_name("");
+  command.add_flag("--json", options.json, "Print JSON, with every transition and distribution");
+  command.add_option("--dot", options.dot, "Also write the graph for Graphviz")->type_name("FILE");
+  add_seed(command, options.seed, "Draws the patterns and whatever the file leaves free. Default: 1");
+  add_count("--node-limit", options.node_limit, "N", 1'000'000'000, "Give up past this many states");
+  add_count("--memory-limit", options.memory_limit, "MB", 1'000'000, "Give up past this much memory");
+  auto* buffer = add_count("--buffer", options.buffer_length, "BITS", longest_pattern,
+                           "Measure the echo state buffer, with patterns of each length up to this");
+  command
+      .add_option("--patterns", options.patterns, "For --buffer: any of bracelet,aperiodic,balanced. Default: random")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->needs(buffer)
+      ->type_name("LIST");
+  add_count("--calibrate", options.calibration_length, "BITS", longest_pattern,
+            "Compare how each set of patterns of this length warms it up to a leaf");
+  add_count("--samples", options.samples, "N", 100'000, "Trials for each length or set of patterns");
+  command.footer(
+      R"(From rest, it follows the inputs -1 and 1 until no new state appears. The substrate must be deterministic
+and have snapshots. A component is a set of two or more states that can all reach each other; a leaf has no way out.
+The echo state buffer is how long one repeated pattern takes to wash out another.
+
+Examples:
+  echo '{"type": "spin_ice", "size": 5, "alpha": 0.00102, "H": 0.078, "phi0": 7, "phi": 97}' > ice.json
+  squarc graph ice.json --dot ice.dot && dot -Tsvg ice.dot > ice.svg
+  squarc graph ice.json --buffer 16 --patterns balanced --calibrate 12
+
+In a pipeline, the metrics state_graph and echo_state_buffer give these figures for every candidate.)");
+  command.callback([&] { graph(options); });
 }
 
 void add_pick(CLI::App& app, PickOptions& options) {
@@ -178,6 +219,7 @@ Exit status: 0 done, 2 the input is wrong, 1 anything else, 130 interrupted.)");
   add_measure(app, arguments.measure);
   add_pick(app, arguments.pick);
   add_simulate(app, arguments.simulate);
+  add_graph(app, arguments.graph);
   add_plugins(app, arguments);
 }
 

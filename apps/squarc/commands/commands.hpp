@@ -35,6 +35,19 @@ struct SimulateOptions {
   std::uint64_t seed = 1;
 };
 
+struct GraphOptions {
+  std::string substrate;
+  std::uint64_t seed = 1;
+  bool json = false;
+  std::string dot;
+  std::size_t node_limit = 1'000'000;
+  std::size_t memory_limit = 2000;     // MB
+  std::size_t buffer_length = 0;       // the longest; 0 for no buffer
+  std::vector<std::string> patterns;   // properties of the buffer's patterns
+  std::size_t calibration_length = 0;  // 0 for no calibration
+  std::size_t samples = 1000;
+};
+
 // Exactly one of `best`, `near` and `record` is given.
 struct PickOptions {
   std::string folder;
@@ -50,6 +63,7 @@ void report(const std::string& folder);
 void validate(const PipelineOptions& options);
 void measure(const MeasureOptions& options);
 void simulate(const SimulateOptions& options);
+void graph(const GraphOptions& options);
 void pick(const PickOptions& options);
 void export_study(const std::string& folder);
 
