@@ -1,0 +1,1 @@
+bundled_plugin(surrogate SOURCES surrogate.cpp LIBRARIES squarc::graphs fmt::fmt)
