@@ -75,20 +75,20 @@ class Graph:
 
     def calibration(self, patterns):
         """The mean steps to a leaf, and the chance of each leaf by its first node."""
-        chances, leaves, steps = {0: 1.0}, Counter(), 0.0
-        while sum(chances.values()) > 1e-9:
-            after = Counter()
-            for (node, chance), pattern in product(chances.items(), patterns):
-                for bit in pattern:
-                    if not self.in_leaf(node):
-                        node = self.next[node][bit]
-                        steps += chance / len(patterns)
-                if self.in_leaf(node):
-                    leaves[self.region[node][0]] += chance / len(patterns)
-                else:
-                    after[node] += chance / len(patterns)
-            chances = after
-        return steps, leaves
+        size = len(self.next)
+        moves, steps = np.zeros((size, size)), np.zeros(size)
+        for start, pattern in product(range(size), patterns):
+            node = start
+            for bit in pattern:
+                if not self.in_leaf(node):
+                    node = self.next[node][bit]
+                    steps[start] += 1 / len(patterns)
+            moves[start, node] += 0 if self.in_leaf(start) else 1 / len(patterns)
+        visits = np.linalg.inv(np.eye(size) - moves)[0]  # of an absorbing Markov chain, from rest
+        leaves = Counter()
+        for node in filter(self.in_leaf, range(size)):
+            leaves[self.region[node][0]] += visits[node]
+        return visits @ steps, leaves
 
 
 def patterns_of(length, properties):

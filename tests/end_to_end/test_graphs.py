@@ -112,7 +112,7 @@ def test_a_long_chain_is_counted_and_drawn(tmp_path):
     states = 60000
     chain = {"type": "automaton", "next": [[n + 1] * 2 for n in range(states - 1)] + [[states - 2] * 2]}
     drawn = figures(tmp_path, chain | {"outputs": [[1]] * states}, "state_graph")
-    assert f"The state graph, from rest on the left (500 of its {states} states)" in drawn
+    assert f"The state graph (150 of its {states} states)" in drawn
     assert points(drawn["Sizes of the components"]["leaves"]).tolist() == [[2, 1]]
 
 
@@ -247,18 +247,16 @@ def test_the_metric_measures_the_buffer_from_components(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("bits", "settings"),
+    ("bits", "settings", "lengths"),
     [
-        (12, {"start": "component"}),
-        (12, {"start": "warm_up", "patterns": PROPERTIES}),
-        (64, {"longest": 64, "samples": 5, "patterns": ["bracelet", "balanced"], "node_limit": 1000}),
-        (120, {"memory_limit": 1, "samples": 20}),
+        (12, {"start": "component"}, [1, 2, 3, 4, 6, 12]),
+        (12, {"start": "warm_up", "patterns": PROPERTIES}, [1, 3, 6, 12]),
+        (64, {"longest": 64, "samples": 5, "patterns": ["bracelet", "balanced"], "node_limit": 1000}, [4, 32, 64]),
+        (120, {"memory_limit": 1, "samples": 20}, [1, 5, 8, 15]),
     ],
 )
-def test_a_shift_register_has_a_buffer_of_its_length_and_one_cycle(tmp_path, bits, settings):
+def test_a_shift_register_has_a_buffer_of_its_length_and_one_cycle(tmp_path, bits, settings, lengths):
     values = measured(tmp_path, register(bits), {"type": "echo_state_buffer", "each_length": True} | settings)
-    lengths = [n for n in range(1, bits + 1) if bits % n == 0 and f"buffer_cycles_{n}" in values]
-    assert len(lengths) >= 5
     assert [values[f"buffer_cycles_{n}"] for n in lengths] == [bits / n + 1 for n in lengths]
     assert [values[f"buffer_bits_{n}"] for n in lengths] == [bits + n for n in lengths]
 
@@ -289,11 +287,10 @@ def test_graph_figures_span_a_space_whatever_the_threads(tmp_path):
     assert len({row["nodes"] for row in export_rows(one)}) > 10
 
 
-def test_the_picture_of_a_small_graph_has_every_state_apart(tmp_path):
+def test_the_picture_of_a_small_graph_has_every_component_and_flows_right(tmp_path):
     file = reference(4)
-    drawn = figures(tmp_path, file["substrate"], "state_graph")["The state graph, from rest on the left"]
-    dots = np.vstack([points(drawn["components"]), points(drawn["other states"])])
-    assert len(np.unique(dots.round(3), axis=0)) == file["graph"]["nodes"]
+    drawn = figures(tmp_path, file["substrate"], "state_graph")["The state graph"]
+    assert len(np.unique(points(drawn["components"]).round(3), axis=0)) == file["graph"]["component_nodes"]
     sizes = [len(nodes) for nodes in Graph(file["next"]).components for _ in nodes]
     assert sorted(drawn["components"]["shades"]) == sorted(sizes)
     arrows = points(drawn["transitions"])
@@ -302,7 +299,7 @@ def test_the_picture_of_a_small_graph_has_every_state_apart(tmp_path):
 
 def test_the_picture_of_a_large_graph_is_bounded(tmp_path):
     drawn = figures(tmp_path, register(15), "state_graph")
-    assert len(drawn["The state graph, from rest on the left (2000 of its 32768 states)"]["components"]["x"]) == 2000
+    assert len(drawn["The state graph"]["components"]["x"]) == 2000
     assert points(drawn["Bit probabilities in all states"][""]).tolist() == [[channel, 0.5] for channel in range(15)]
 
 

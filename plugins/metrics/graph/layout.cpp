@@ -15,9 +15,9 @@ using squarc::Node;
 using squarc::Series;
 using squarc::StateGraph;
 
-constexpr std::size_t most_regions = 500;
-constexpr std::size_t most_edges = 2 * most_regions;
-constexpr double most_dots = 2000;  // in components, beside two for each
+constexpr std::size_t most_regions = 150;
+constexpr std::size_t most_edges = 100;  // a fuller picture is only readable as a tree
+constexpr double most_dots = 2000;       // in components, beside two for each
 
 // Where a region is drawn.
 struct Disc {
@@ -142,22 +142,17 @@ squarc::Figure draw_graph(const StateGraph& graph) {
   space_layers(edges, discs);
 
   Series arrows{"transitions", Series::Mark::arrows};
-  Series singles{"other states", Series::Mark::points};
+  const Series rest{"rest", Series::Mark::points, {discs[0].x}, {discs[0].y}};
   Series dots{"components", Series::Mark::points};
   for (const auto& [from, to] : edges) add_arrow(arrows, discs[from], discs[to]);
   for (const auto& [region, disc] : discs) {
     const double size = size_of(region);
-    if (size == 1) {
-      add_point(singles, disc.x, disc.y);
-    } else {
-      add_dots(dots, disc, static_cast<std::size_t>(std::clamp(size * most_dots / states, 2.0, size)), size);
-    }
+    if (size == 1) continue;
+    add_dots(dots, disc, static_cast<std::size_t>(std::clamp(size * most_dots / states, 2.0, size)), size);
   }
-  std::string title = "The state graph, from rest on the left";
-  if (const std::size_t drawn = singles.x.size() + dots.x.size(); drawn < graph.size()) {
-    title += fmt::format(" ({} of its {} states)", drawn, graph.size());
-  }
-  squarc::Figure figure{title, "", "", {arrows, singles, dots}, "states in the component", true};
+  std::string title = "The state graph";
+  if (states < graph.size()) title += fmt::format(" ({} of its {} states)", states, graph.size());
+  squarc::Figure figure{title, "", "", {arrows, dots, rest}, "states in the component", true};
   std::erase_if(figure.series, [](const Series& series) { return series.x.empty(); });
   return figure;
 }

@@ -4,17 +4,18 @@
 
 namespace graph {
 
-inline std::string schema_with_limits(const std::string& properties) {
+inline std::string schema_with_limits(int node_limit, const std::string& properties) {
   return R"({"properties": {)" + properties + R"(
-  "node_limit": {"type": "integer", "minimum": 1, "maximum": 1000000000, "default": 100000, "unit": "states",
-    "description": "A graph with more is incomplete"},
+  "node_limit": {"type": "integer", "minimum": 1, "maximum": 1000000000, "unit": "states",
+    "description": "A graph with more is incomplete", "default": )" +
+         std::to_string(node_limit) + R"(},
   "memory_limit": {"type": "integer", "minimum": 1, "maximum": 1000000, "default": 500, "unit": "MB",
     "description": "For each thread. A graph that takes more is incomplete"}}})";
 }
 
-inline const std::string state_graph_schema = schema_with_limits("");
+inline const std::string state_graph_schema = schema_with_limits(100'000, "");
 
-inline const std::string buffer_schema = schema_with_limits(R"(
+inline const std::string buffer_schema = schema_with_limits(20'000, R"(
   "patterns": {"type": "array", "items": {"enum": ["bracelet", "aperiodic", "balanced"]}, "uniqueItems": true,
     "default": [],
     "description": "Any mix of: distinct under rotation and mirroring, without repetition, as many -1 as 1. None: random"},
