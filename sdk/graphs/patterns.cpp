@@ -18,7 +18,9 @@ constexpr std::array property_names{"bracelet", "aperiodic", "balanced"};
 constexpr std::array property_members{&PatternProperties::bracelet, &PatternProperties::aperiodic,
                                       &PatternProperties::balanced};
 
-std::uint64_t mask_of(std::size_t length) { return UINT64_MAX >> (longest_pattern - length); }
+std::uint64_t mask_of(std::size_t length) {
+  return length < longest_pattern ? (std::uint64_t{1} << length) - 1 : UINT64_MAX;
+}
 
 // Whether the test holds for some rotation by 1 to length - 1 places.
 template <class Test>

@@ -34,7 +34,7 @@ def map_states(folder: Path, substrate: object) -> tuple[int, float, float]:
 
 
 def drive(study: Path, substrate: object) -> tuple[str, float]:
-    """The export and the CPU seconds of a study of one candidate: 250,000 random bits, and the same again for its pictures."""
+    """The export and CPU seconds of one candidate: 250,000 random bits, and the same again for its pictures."""
     pipeline = {"substrates": {"ice": substrate}, "definition": {"metrics": [STREAMS]}, "exploration": {"runs": 1}}
     study.with_suffix(".json").write_text(json.dumps(pipeline))
     _, seconds, _ = squarc("run", study.with_suffix(".json"), "--out", study, "--threads", 1)

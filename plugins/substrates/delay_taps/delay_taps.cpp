@@ -35,7 +35,7 @@ class DelayTaps {
   void reset() { std::ranges::fill(history_, rest_); }
 
   void step(std::span<const double> input, std::span<double> output) {
-    std::shift_right(history_.begin(), history_.end(), 1);
+    std::ranges::copy_backward(std::span(history_).first(history_.size() - 1), history_.end());
     history_.front() = input.front();
     std::ranges::copy(std::span(history_).subspan(first_), output.begin());
   }
