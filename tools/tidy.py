@@ -37,11 +37,16 @@ def digest(file: Path) -> bytes:
     return hashlib.sha256(file.read_bytes()).digest()
 
 
+def included_by(target: str) -> list[Path]:
+    if (rule := BUILD / f"{target}.d").exists():  # Ninja keeps no log of the firmware's custom commands
+        return [BUILD / name for name in shlex.split(rule.read_text().replace("\\\n", " "))[1:]]
+    listing = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps", target], text=True)
+    return [BUILD / line.strip() for line in listing.splitlines() if line.startswith(" ")]
+
+
 def read_source(entry: dict[str, str]) -> Source:
     _compiler, *flags, _o, target, _c, file = shlex.split(entry["command"])
-    listing = subprocess.check_output(["ninja", "-C", BUILD, "-t", "deps", target], text=True)
-    included = [BUILD / line.strip() for line in listing.splitlines() if line.startswith(" ")]
-    content = entry["command"].encode() + b"".join(map(digest, [SETTINGS, Path(file), *included]))
+    content = entry["command"].encode() + b"".join(map(digest, [SETTINGS, Path(file), *included_by(target)]))
     return Source(Path(file), tuple(flags), PASSED / hashlib.sha256(content).hexdigest())
 
 
@@ -67,7 +72,8 @@ def main() -> None:
     """Arguments, if any, are the files or folders to keep to."""
     PASSED.mkdir(exist_ok=True)
     wanted = [Path(name).resolve() for name in sys.argv[1:]] or [ROOT]
-    entries = {Path(entry["file"]): entry for entry in json.loads((BUILD / "compile_commands.json").read_text())}
+    databases = [BUILD / "compile_commands.json", BUILD / "apps/firmware/compile_commands.json"]
+    entries = {Path(entry["file"]): entry for database in databases for entry in json.loads(database.read_text())}
     sources = [read_source(entry) for file, entry in entries.items() if any(map(file.is_relative_to, wanted))]
     groups = defaultdict(list)
     for source in sources:
