@@ -3,9 +3,10 @@
 import numpy as np
 import protocol
 import pytest
+from splitmix import SplitMix
 from task_driver import drive, nmse
 
-READOUTS = ["ridge", "pseudo_inverse", "recursive_least_squares"]
+READOUTS = ["ridge", "pseudo_inverse", "recursive_least_squares", "adamw"]
 
 
 def fit(readout, *sets):
@@ -55,6 +56,40 @@ def test_forgetting_weights_the_rows():
     weights = np.linalg.lstsq(root * np.c_[x, np.ones(len(x))], root * y)[0]
     model = fit({"type": "recursive_least_squares", "forgetting": 0.97}, x, y)
     assert model(new) == pytest.approx(new @ weights[:-1] + weights[-1])
+
+
+def numpy_adamw(states, target, learning_rate=1e-4, epochs=512, batch=512, weight_decay=0.01, beta1=0.9, seed=1):
+    def design(rows):
+        return np.c_[(rows - states.mean(0)) / states.std(0), np.ones(len(rows))]
+
+    x, y = design(states), (target - target.mean()) / target.std()
+    weights, first, second = np.zeros((3, x.shape[1]))
+    random = SplitMix(seed)
+    orders = [random.permutation(len(x)) for _ in range(epochs)]
+    batches = [order[start : start + batch] for order in orders for start in range(0, len(x), batch)]
+    for step, rows in enumerate(batches, 1):
+        gradient = np.sign(x[rows] @ weights - y[rows]) @ x[rows] / len(rows)
+        first = beta1 * first + (1 - beta1) * gradient
+        second = 0.999 * second + 0.001 * gradient**2
+        weights[:-1] *= 1 - learning_rate * weight_decay
+        weights -= learning_rate * first / (1 - beta1**step) / (np.sqrt(second / (1 - 0.999**step)) + 1e-8)
+    return lambda new: design(new) @ weights * target.std() + target.mean()
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"learning_rate": 0.02, "epochs": 30, "batch": 17, "weight_decay": 0.3, "beta1": 0.5, "seed": 7}]
+)
+def test_adamw_is_numpys(settings):
+    x, y, new, *_ = problem(12, 101, 6)
+    expected = np.column_stack([numpy_adamw(x, target, **settings)(new) for target in y.T])
+    assert fit({"type": "adamw"} | settings, x, y)(new) == pytest.approx(expected, rel=1e-8)
+
+
+def test_adamw_ignores_outliers():
+    x, y, new, truth, *_ = problem(13, 400, 3, 1, noise=0)
+    y[::10] += 20
+    assert nmse(fit({"type": "adamw", "learning_rate": 1e-3, "batch": 100}, x, y)(new), truth) < 1e-3
+    assert nmse(fit("ridge", x, y)(new), truth) > 0.5
 
 
 def test_ridge_chooses_each_outputs_penalty_on_the_validation_rows():

@@ -1,1 +1,1 @@
-bundled_plugin(linear_readouts SOURCES readouts.cpp regression.cpp LIBRARIES squarc::numerics)
+bundled_plugin(linear_readouts SOURCES adamw.cpp readouts.cpp regression.cpp LIBRARIES squarc::numerics)

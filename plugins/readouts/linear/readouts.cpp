@@ -3,6 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "adamw.hpp"
 #include "regression.hpp"
 #include "squarc/errors.hpp"
 #include "squarc/numerics/blas.hpp"
@@ -19,8 +20,8 @@ using squarc::Matrix;
 class StandardisedReadout : public squarc::Readout {
  public:
   LinearModel fit(const Examples& training, const Examples& validation) final {
-    regression_.pose(training);
-    if (regression_.columns.rows() == 0) return regression_.model(Matrix(training.targets.columns, 0));
+    regression_.choose_channels(training);
+    if (regression_.kept_channels() == 0) return regression_.model(Matrix(training.targets.columns, 0));
     return solve(regression_, training, validation);
   }
 
@@ -52,7 +53,8 @@ class Ridge : public StandardisedReadout {
   }
 
  private:
-  LinearModel solve(Regression& regression, const Examples& /*training*/, const Examples& validation) override {
+  LinearModel solve(Regression& regression, const Examples& training, const Examples& validation) override {
+    regression.reduce(training);
     const Matrix path = squarc::ridge_path(regression.columns, regression.targets, penalties_);
     const std::vector<double> errors = squared_errors(regression.model(path), validation);
     Matrix chosen(validation.targets.columns, path.columns());
@@ -101,7 +103,8 @@ class PseudoInverse : public StandardisedReadout {
   explicit PseudoInverse(const squarc::Json& parameters) : cutoff_(parameters.at("cutoff")) {}
 
  private:
-  LinearModel solve(Regression& regression, const Examples& /*training*/, const Examples& /*validation*/) override {
+  LinearModel solve(Regression& regression, const Examples& training, const Examples& /*validation*/) override {
+    regression.reduce(training);
     return regression.model(squarc::least_norm_solutions(regression.columns, regression.targets, cutoff_));
   }
 
@@ -125,7 +128,7 @@ class RecursiveLeastSquares : public StandardisedReadout {
     // Forgetting moves the means, so the intercept is learnt too, as the weight of a last, constant regressor. It is
     // so large that its penalty does not count.
     constexpr double constant = 1e4;
-    std::vector<double> x(regression.columns.rows() + 1, constant);
+    std::vector<double> x(regression.kept_channels() + 1, constant);
     std::vector<double> y(training.targets.columns);
     squarc::RecursiveLeastSquares filter(x.size(), y.size(), ridge_, forgetting_);
     for (std::size_t row = 0; row < training.states.rows; ++row) {
@@ -143,6 +146,57 @@ class RecursiveLeastSquares : public StandardisedReadout {
   double ridge_;
 };
 
+class AdamW : public StandardisedReadout {
+ public:
+  static constexpr const char* schema = R"({"properties": {
+    "learning_rate": {"type": "number", "exclusiveMinimum": 0, "maximum": 1, "default": 1e-4,
+      "description": "About how far a batch moves each weight, on standardised channels and targets"},
+    "epochs": {"type": "integer", "minimum": 1, "maximum": 100000, "default": 512,
+      "description": "Passes over the training rows"},
+    "batch": {"type": "integer", "minimum": 1, "maximum": 1000000, "default": 512, "unit": "rows",
+      "description": "Rows for each step"},
+    "weight_decay": {"type": "number", "minimum": 0, "maximum": 1, "default": 0.01,
+      "description": "Each step shrinks the weights by this share of the learning rate"},
+    "beta1": {"type": "number", "minimum": 0, "exclusiveMaximum": 1, "default": 0.9,
+      "description": "What each step keeps of the mean gradient"},
+    "beta2": {"type": "number", "minimum": 0, "exclusiveMaximum": 1, "default": 0.999,
+      "description": "What each step keeps of the mean squared gradient"},
+    "epsilon": {"type": "number", "minimum": 1e-30, "maximum": 1, "default": 1e-8,
+      "description": "Added to the root of the mean squared gradient"},
+    "seed": {"type": "integer", "minimum": 0, "default": 1, "description": "Fixes the order of the rows in each epoch"}
+  }})";
+
+  explicit AdamW(const squarc::Json& parameters)
+      : settings_{parameters.at("learning_rate"), parameters.at("epochs"), parameters.at("batch"),
+                  parameters.at("weight_decay"),  parameters.at("beta1"),  parameters.at("beta2"),
+                  parameters.at("epsilon"),       parameters.at("seed")} {}
+
+ private:
+  LinearModel solve(Regression& regression, const Examples& training, const Examples& /*validation*/) override {
+    const std::size_t rows = training.states.rows;
+    Matrix x(rows, regression.kept_channels());
+    Matrix y(rows, training.targets.columns);
+    for (std::size_t row = 0; row < rows; ++row) regression.standardise(training, row, x.row(row), y.row(row));
+    const double root = std::sqrt(rows);  // from length 1 to deviation 1
+    for (double& value : x.values()) value *= root;
+
+    Matrix solutions(y.columns(), x.columns() + 1);
+    std::vector<double> target(rows);
+    for (std::size_t output = 0; output < y.columns(); ++output) {
+      for (std::size_t row = 0; row < rows; ++row) target[row] = y(row, output);
+      std::ranges::transform(descend_absolute_error(x, target, settings_), solutions.row(output).begin(),
+                             [=](double weight) { return weight * root; });
+    }
+    LinearModel model = regression.model(solutions);
+    for (std::size_t output = 0; output < y.columns(); ++output) {
+      model.intercepts[output] += solutions.row(output).back() / root;
+    }
+    return model;
+  }
+
+  AdamWSettings settings_;
+};
+
 template <class Implementation>
 squarc_component readout(const char* name, const char* version, const char* description) {
   return squarc::component<squarc::Readout, Implementation>(
@@ -157,4 +211,5 @@ SQUARC_PLUGIN(readouts::readout<readouts::Ridge>("ridge", "1",
               readouts::readout<readouts::PseudoInverse>("pseudo_inverse", "1",
                                                          "Plain least squares, with the smallest weights that fit"),
               readouts::readout<readouts::RecursiveLeastSquares>("recursive_least_squares", "1",
-                                                                 "Learns one row at a time, and may forget old ones"))
+                                                                 "Learns one row at a time, and may forget old ones"),
+              readouts::readout<readouts::AdamW>("adamw", "1", "Lowers the absolute error by AdamW, as Vibe does"))

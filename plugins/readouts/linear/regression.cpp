@@ -1,6 +1,7 @@
 #include "regression.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -29,46 +30,55 @@ void centre_transposed(squarc::MatrixView x, std::span<const double> means, std:
   }
 }
 
-bool repeats(std::span<const double> a, std::span<const double> b) {
-  return std::ranges::equal(a, b, [](double x, double y) { return std::abs(x - y) < repeat_tolerance; }) ||
-         std::ranges::equal(a, b, [](double x, double y) { return std::abs(x + y) < repeat_tolerance; });
+// Whether a × scale_a is b × scale_b, or its negative.
+bool repeats(std::span<const double> a, double scale_a, std::span<const double> b, double scale_b) {
+  return std::ranges::any_of(std::array{scale_b, -scale_b}, [&](double scale) {
+    return std::ranges::equal(
+        a, b, [=](double x, double y) { return std::abs((x * scale_a) - (y * scale)) < repeat_tolerance; });
+  });
 }
 
 }  // namespace
 
-void Regression::pose(const squarc::Examples& training) {
+void Regression::choose_channels(const squarc::Examples& training) {
   channels_ = training.states.columns;
-  const std::size_t outputs = training.targets.columns;
   const squarc::ColumnSummary summary = squarc::summarise_columns(training.states);
   target_means_ = squarc::summarise_columns(training.targets).means;
   // In units of each channel's peak, so that squares stay within the range of a double.
   std::vector<double> units(channels_);
   std::ranges::transform(summary.peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
-  factor_.resize(channels_ + outputs, training.states.rows);
+  factor_.resize(channels_ + training.targets.columns, training.states.rows);
   centre_transposed(training.states, summary.means, units, factor_, 0);
-  centre_transposed(training.targets, target_means_, std::vector<double>(outputs, 1), factor_, channels_);
-  squarc::reduce_to_triangle(factor_);
 
-  choose_channels(summary, units, training.states.rows);
-  targets.resize(outputs, factor_.columns());
-  std::ranges::copy(factor_.view().slice(channels_, outputs).values(), targets.data());
+  kept_.clear();
+  scales_.clear();
+  for (std::size_t channel = 0; channel < channels_; ++channel) {
+    const std::span<const double> column = factor_.row(channel);
+    const double length = std::sqrt(std::transform_reduce(column.begin(), column.end(), column.begin(), 0.0));
+    if (length <= constant_share * std::sqrt(column.size())) continue;
+    const double scale = 1 / length;
+    std::size_t earlier = 0;
+    while (earlier < kept_.size() && !repeats(factor_.row(earlier), scales_[earlier], column, scale)) ++earlier;
+    if (earlier < kept_.size()) continue;
+    if (kept_.size() < channel) std::ranges::copy(column, factor_.row(kept_.size()).begin());
+    kept_.push_back({channel, summary.means[channel], units[channel] * scale});
+    scales_.push_back(scale);
+  }
 }
 
-void Regression::choose_channels(const squarc::ColumnSummary& summary, std::span<const double> units,
-                                 std::size_t rows) {
-  kept_.clear();
-  columns.resize(channels_, factor_.columns());
-  for (std::size_t channel = 0; channel < channels_; ++channel) {
-    const std::span<const double> raw = factor_.row(channel);
-    const double length = std::sqrt(std::transform_reduce(raw.begin(), raw.end(), raw.begin(), 0.0));
-    if (length <= constant_share * std::sqrt(rows)) continue;
-    const std::span<double> column = columns.row(kept_.size());
-    std::ranges::transform(raw, column.begin(), [=](double value) { return value / length; });
-    std::size_t earlier = 0;
-    while (earlier < kept_.size() && !repeats(columns.row(earlier), column)) ++earlier;
-    if (earlier == kept_.size()) kept_.push_back({channel, summary.means[channel], units[channel] / length});
-  }
+void Regression::reduce(const squarc::Examples& training) {
+  const std::size_t outputs = training.targets.columns;
+  factor_.resize(kept_.size() + outputs, training.states.rows);
+  centre_transposed(training.targets, target_means_, std::vector<double>(outputs, 1), factor_, kept_.size());
+  squarc::reduce_to_triangle(factor_);
+
   columns.resize(kept_.size(), factor_.columns());
+  for (std::size_t place = 0; place < kept_.size(); ++place) {
+    std::ranges::transform(factor_.row(place), columns.row(place).begin(),
+                           [&](double value) { return value * scales_[place]; });
+  }
+  targets.resize(outputs, factor_.columns());
+  std::ranges::copy(factor_.view().slice(kept_.size(), outputs).values(), targets.data());
 }
 
 void Regression::standardise(const squarc::Examples& training, std::size_t row, std::span<double> x,

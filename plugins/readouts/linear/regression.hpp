@@ -13,7 +13,12 @@ namespace readouts {
 // so a penalty on |w|² is one per training row on standardised channels. Constant and repeated ones are left out.
 class Regression {
  public:
-  void pose(const squarc::Examples& training);
+  // Comes first.
+  void choose_channels(const squarc::Examples& training);
+  [[nodiscard]] std::size_t kept_channels() const { return kept_.size(); }
+
+  // Makes `columns` and `targets`.
+  void reduce(const squarc::Examples& training);
 
   // A and b, as numerics/least_squares.hpp takes them. A solver may destroy them.
   squarc::Matrix columns;
@@ -32,10 +37,9 @@ class Regression {
     double unit;
   };
 
-  void choose_channels(const squarc::ColumnSummary& summary, std::span<const double> units, std::size_t rows);
-
-  squarc::Matrix factor_;  // the channels, then the targets
+  squarc::Matrix factor_;  // the kept channels, then the targets
   std::vector<Channel> kept_;
+  std::vector<double> scales_;  // bring the kept channels of the factor to length 1
   std::vector<double> target_means_;
   std::size_t channels_ = 0;
 };
