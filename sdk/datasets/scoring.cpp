@@ -122,6 +122,7 @@ TaskInfo DatasetTask::start(std::uint64_t seed) {
   require_variety(form, data_.splits.test_rows(data_.targets), "test");
   TaskInfo info{form, form.classes ? "error rate" : "NMSE", {}, data_.notes};
   for (const Extra& extra : data_.extras) info.extra_names.push_back(extra.name);
+  info.extra_names.insert(info.extra_names.end(), data_.examined.begin(), data_.examined.end());
   return info;
 }
 
@@ -145,8 +146,14 @@ Score DatasetTask::score(Subject& subject, std::vector<Figure>* figures) const {
   Score score{error_on(validation), error_on({splits.test_rows(states), test_targets})};
   const Answers test{outputs, test_targets};
   for (const Extra& extra : data_.extras) score.extras.push_back(extra.measure(training, model, test));
-  if (figures) draw_all(data_.form, test, *figures);
+  const Trained trained{data_.form, subject, model, splits.test_rows(data_.inputs), splits.test_rows(states), test};
+  for (const double value : examine(trained, figures)) score.extras.push_back(value);
   return score;
+}
+
+std::vector<double> DatasetTask::examine(const Trained& trained, std::vector<Figure>* figures) const {
+  if (figures) draw_all(trained.form, trained.test, *figures);
+  return {};
 }
 
 }  // namespace squarc

@@ -50,6 +50,17 @@ struct Dataset {
   TaskForm form;   // but for `inputs`, which is filled in
   std::vector<Extra> extras{};
   std::vector<std::string> notes{};
+  std::vector<std::string> examined{};  // the names of the values that `examine` gives
+};
+
+// A subject with its fitted readout, and the test rows.
+struct Trained {
+  const TaskForm& form;
+  Subject& subject;
+  const LinearModel& model;
+  MatrixView inputs;
+  MatrixView states;  // valid until the subject runs again
+  Answers test;
 };
 
 // Its errors are NMSE, as a mean over the outputs, or for classes the error rate, with `accuracy` as the first extra.
@@ -61,6 +72,8 @@ class DatasetTask : public Task {
 
  private:
   [[nodiscard]] virtual Dataset make(std::uint64_t seed) const = 0;
+  // Gives any values beyond the extras, and draws. Unless overridden, it draws the output against the target.
+  virtual std::vector<double> examine(const Trained& trained, std::vector<Figure>* figures) const;
 
   Dataset data_;
 };

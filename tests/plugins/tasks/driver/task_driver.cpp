@@ -77,7 +77,10 @@ class Driver : public Subject {
       seen_[info.extra_names[index]] = score.extras[index];
     }
     for (const Figure& figure : figures) {
-      for (const Series& series : figure.series) seen_["drawn_" + series.name].push_back(series.y);
+      for (const Series& series : figure.series) {
+        seen_["drawn_" + series.name].push_back(series.y);
+        if (!series.shades.empty()) seen_["shaded_" + series.name] = {series.x, series.y, series.shades};
+      }
     }
     for (const InputColumn& column : info.form.columns) seen_["columns"][column.name] = {column.min, column.max};
     seen_["outputs"] = info.form.outputs;

@@ -1,0 +1,1 @@
+bundled_plugin(surface_task SOURCES categories.cpp surface.cpp LIBRARIES squarc::datasets)
