@@ -1,0 +1,1 @@
+bundled_plugin(bits_encoder SOURCES bits.cpp)
