@@ -2,15 +2,21 @@
 
 import json
 import re
+import subprocess
+import sys
 
 import jsonschema
+import numpy as np
 import pytest
-from support import FIXTURES, ROOT, run_study, squarc, summary
+from support import FIXTURES, PROGRAM, ROOT, export_rows, run_study, squarc, summary
 
 EXAMPLES = sorted((ROOT / "docs/examples").glob("*.json"))
 PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")]
 # Examples that need the study of another.
 PREREQUISITES = {"borrowed_predictor": "prediction_transfer"}
+# Examples that search nothing, so that only fewer rows of these tasks make them brief.
+LONG_TASKS = {"architectures": ["adamw", "ridge"], "fine_surface": ["ridge"]}
+LONG_TASKS |= {name: ["pendulum"] for name in ("one_pendulum", "two_pendulums", "three_pendulums")}
 
 
 def schema(name):
@@ -20,6 +26,8 @@ def schema(name):
 def run_briefly(example, folder, *arguments):
     runs, evaluations = (2, 12) if '"learning"' in example.read_text() else (1, 2)
     budget = ["--set", f"/exploration/runs={runs}", "--set", f"/exploration/evaluations={evaluations}"]
+    for task in LONG_TASKS.get(example.stem, []):
+        budget += [f"--set=/tasks/{task}/{split}=10" for split in ("train", "validation", "test")]
     squarc("run", example, "--out", folder, *budget, *arguments)
     return folder
 
@@ -55,6 +63,17 @@ def test_the_editor_schema_catches_mistakes(substrate):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#\s]+)[^)\s]*\)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_buffer_study_correlates_what_it_ran(tmp_path):
+    brief = "--sizes 4 5 6 7 --bits 2 3 5 --links 1 --rows 200 --samples 5 --node-limit 300"
+    command = [sys.executable, ROOT / "docs/examples/buffer_study.py", tmp_path, "--squarc", PROGRAM, *brief.split()]
+    printed = subprocess.check_output(command, text=True)
+    rows = export_rows(tmp_path / "links_1")
+    bits = [int(row["substrate"].split()[-1]) for row in rows]
+    errors = [float(row["task.test"]) for row in rows]
+    bit_ranks, error_ranks = (np.sign(np.subtract.outer(values, values)).sum(1) for values in (bits, errors))
+    assert f"bits 12 {np.corrcoef(bit_ranks, error_ranks)[0, 1]:+.2f}" in " ".join(printed.split())
 
 
 def test_the_example_plugin_ranks(tmp_path):

@@ -55,8 +55,9 @@ Coordinates accelerations(Equations equations, std::size_t count) {
     for (std::size_t row = 0; row < count; ++row) {
       if (row == pivot) continue;
       const double factor = inertia[row][pivot] / inertia[pivot][pivot];
-      for (std::size_t column = pivot; column < count; ++column)
+      for (std::size_t column = pivot; column < count; ++column) {
         inertia[row][column] -= factor * inertia[pivot][column];
+      }
       forces[row] -= factor * forces[pivot];
     }
   }

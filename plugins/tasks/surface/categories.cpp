@@ -28,8 +28,9 @@ std::vector<double> nearest_centres(MatrixView states, MatrixView centres) {
   squarc::LinearModel nearness{{centres.columns, centres.rows}, {}};
   for (std::size_t index = 0; index < centres.rows; ++index) {
     const auto centre = centres.row(index);
-    for (std::size_t channel = 0; channel < centre.size(); ++channel)
+    for (std::size_t channel = 0; channel < centre.size(); ++channel) {
       nearness.weights(channel, index) = centre[channel];
+    }
     nearness.intercepts.push_back(-std::inner_product(centre.begin(), centre.end(), centre.begin(), 0.0) / 2);
   }
   Matrix scores;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <span>
 #include <string>
@@ -72,7 +73,7 @@ class BitCode {
   // Each value in [-1, 1] is rounded to the nearest count that its bits can hold. A one is 1, and a zero -1.
   void encode(std::span<const double> values, std::span<double> string) const {
     std::ranges::transform(bits_, string.begin(), [&](const Bit& bit) {
-      const auto count = static_cast<std::uint64_t>(((values[bit.value] + 1) / 2 * capacities_[bit.value]) + 0.5);
+      const auto count = static_cast<std::uint64_t>(std::llround((values[bit.value] + 1) / 2 * capacities_[bit.value]));
       const std::uint64_t in_group = std::clamp(count, bit.group_start, bit.group_end) - bit.group_start;
       return (in_group & bit.weight) != 0 ? one_ : -one_;
     });
