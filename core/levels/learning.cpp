@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <mutex>
 
 #include "core/learning/accuracy.hpp"
 #include "core/learning/learned.hpp"
@@ -30,7 +31,7 @@ class Trainer {
   }
 
   // Adds "held_out", "transfer" and "learned".
-  void train(std::size_t threads, Json& document) {
+  void train(std::size_t threads, const Progress& progress, Json& document) {
     // The first committee is the predictor. The others, one for each reference, are for the transfer matrix.
     if (!enlist(references_)) {
       plan_.predictor.place.fail(
@@ -40,7 +41,7 @@ class Trainer {
     if (references_.size() > 1) {
       for (const Cases* reference : references_) enlist({reference});
     }
-    fit_all(threads);
+    fit_all(threads, progress);
     const TrainingRows all(references_, 1, 1);
     Learned learned{committees_.front(), {}, Extent::of(all.features, all.features.columns() - 1)};
     document["held_out"] = calibrate(learned);
@@ -75,13 +76,18 @@ class Trainer {
     return true;
   }
 
-  void fit_all(std::size_t threads) {
+  void fit_all(std::size_t threads, const Progress& progress) {
+    std::mutex mutex;
+    std::size_t done = 0;
+    progress(done, fits_.size());
     std::atomic<std::size_t> next = 0;
     const auto work = [&] {
       for (std::size_t index = next++; index < fits_.size(); index = next++) {
         const Fit& fit = fits_[index];
         committees_[fit.committee].models[fit.fold] =
             predictor_->fit(fit.rows.features, fit.rows.errors, derive_seed(pipeline_.seed, "predictor", fit.fold));
+        const std::scoped_lock lock(mutex);
+        progress(++done, fits_.size());
       }
     };
     std::vector<std::future<void>> workers;
@@ -177,7 +183,7 @@ void PredictorLearning::learn(Study& study) {
   const Json stored = get_document(study, learning_document);
   const auto unchanged = [&](const std::string& key) { return stored.at(key) == document[key]; };
   if (stored.is_object() && std::ranges::all_of(keys_of(document), unchanged)) return;
-  Trainer(pipeline_, plan_, study, tasks).train(threads_, document);
+  Trainer(pipeline_, plan_, study, tasks).train(threads_, progress_, document);
   put_document(study, learning_document, document);
 }
 

@@ -63,7 +63,8 @@ void run(const PipelineOptions& options, const std::string& folder) {
   drive(executor, "scores", [&](const RunControl& control) { TaskEvaluation(pipeline, control).score(study); });
   handle_stop_signals([](int /*signal*/) { std::_Exit(128 + SIGINT); });  // no measurement is under way any more
   if (const auto& learning = pipeline.learning) {
-    PredictorLearning(pipeline, *learning, options.threads).learn(study);
+    ProgressBar bar("models");
+    PredictorLearning(pipeline, *learning, options.threads, std::bind_front(&ProgressBar::show, &bar)).learn(study);
     if (pipeline.application) PredictorApplication(learning->predictor, *pipeline.application).apply(study);
   }
   publish(study);
