@@ -320,3 +320,19 @@ def test_validating_needs_no_board(tmp_path):
 def test_bad_parameters_are_refused(tmp_path, parameters, message):
     substrate = {key: value for key, value in (board(tmp_path / "absent") | parameters).items() if value is not None}
     assert message in refusal("validate", write_json(tmp_path / "p.json", {"substrates": {"sample": substrate}}))
+
+
+def test_the_checks_find_resistors_linear_and_the_board_isolated(tmp_path, bench):
+    metrics = [
+        {"type": "bench_check", "sweep_steps": 16, "period": 16, "periods": 2, "washout": 32},
+        {"type": "isolation_check", "steps": 200, "washout": 0},
+    ]
+    pipeline = {
+        "substrates": {"card": fixed_board(bench.port, "irrrcrrrgrrr", leak_rate=0.4)},
+        "definition": {"metrics": metrics},
+        "exploration": {"search": "random", "evaluations": 1, "runs": 1},
+    }
+    squarc("run", write_json(tmp_path / "checks.json", pipeline), "--out", tmp_path / "study", environment=SHIM)
+    [row] = measured(tmp_path / "study").values()
+    assert (float(row["harmonics"]), float(row["instrument_has_memory"])) == (1, 0)
+    assert float(row["fitted_leak_rate"]) == pytest.approx(0.4, abs=1e-3)
