@@ -4,6 +4,8 @@ find_file(SQUARC_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQU
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(squarc ${sources})
 target_link_libraries(squarc PRIVATE squarc_core squarc::tables squarc::variation squarc::datasets squarc::graphs squarc::numerics CLI11::CLI11)
+# OpenBLAS must load only with a plugin, after main has set its threads and kernels.
+target_link_options(squarc PRIVATE LINKER:--as-needed)
 set_target_properties(squarc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(squarc squarc_plugins)
 

@@ -6,7 +6,6 @@
 
 #include "squarc/dataset.hpp"
 #include "squarc/errors.hpp"
-#include "squarc/numerics/blas.hpp"
 #include "squarc/numerics/kernels.hpp"
 
 namespace squarc {

@@ -87,15 +87,6 @@ void solve_positive(Matrix& positive, Matrix& right) {
   }
 }
 
-void predict(const LinearModel& model, MatrixView states, Matrix& outputs) {
-  const int channels = narrow(states.columns);
-  const int width = narrow(model.intercepts.size());
-  outputs.resize(states.rows, model.intercepts.size());
-  for (std::size_t row = 0; row < states.rows; ++row) std::ranges::copy(model.intercepts, outputs.row(row).begin());
-  cblas_dgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, narrow(states.rows), width, channels, 1, states.data, channels,
-              model.weights.view().data, width, 1, outputs.data(), width);
-}
-
 std::vector<double> quadratic_forms(Matrix& symmetric, MatrixView columns, Matrix& workspace) {
   // wᵀ S w = 2 wᵀ U w, where U is the upper triangle with half the diagonal.
   const int order = narrow(columns.rows);

@@ -115,6 +115,26 @@ void centre_target(MatrixView x, const double* means, const double* units, doubl
   }
 }
 
+// `weights` is output by channel.
+void predict_target(MatrixView states, MatrixView weights, const double* intercepts, double* outputs) {
+  constexpr hn::ScalableTag<double> full;
+  constexpr std::size_t width = hn::MaxLanes(full);
+  for (std::size_t row = 0; row < states.rows; ++row) {
+    const double* state = states.row(row).data();
+    for (std::size_t output = 0; output < weights.rows; ++output) {
+      const double* weight = weights.row(output).data();
+      auto sums = hn::Zero(full);
+      std::size_t channel = 0;
+      for (; channel + width <= states.columns; channel += width) {
+        sums = hn::MulAdd(hn::LoadU(full, state + channel), hn::LoadU(full, weight + channel), sums);
+      }
+      double sum = hn::GetLane(hn::SumOfLanes(full, sums));
+      for (; channel < states.columns; ++channel) sum += state[channel] * weight[channel];
+      *outputs++ = sum + intercepts[output];
+    }
+  }
+}
+
 }  // namespace
 }  // namespace squarc::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -126,6 +146,7 @@ HWY_EXPORT(multiply_target);
 HWY_EXPORT(butterfly_target);
 HWY_EXPORT(summarise_target);
 HWY_EXPORT(centre_target);
+HWY_EXPORT(predict_target);
 
 void multiply_small(MatrixView a, Rows<const double> b, Rows<double> product, std::size_t columns) {
   HWY_DYNAMIC_DISPATCH(multiply_target)(a, b, product, columns);
@@ -144,6 +165,17 @@ ColumnSummary summarise_columns(MatrixView x) {
 void centre_columns(MatrixView x, std::span<const double> means, std::span<const double> units, Matrix& result) {
   result.resize(x.rows, x.columns);
   HWY_DYNAMIC_DISPATCH(centre_target)(x, means.data(), units.data(), result.data());
+}
+
+void predict(const LinearModel& model, MatrixView states, Matrix& outputs) {
+  Matrix by_output(model.intercepts.size(), states.columns);
+  for (std::size_t channel = 0; channel < states.columns; ++channel) {
+    for (std::size_t output = 0; output < by_output.rows(); ++output) {
+      by_output(output, channel) = model.weights.view().row(channel)[output];
+    }
+  }
+  outputs.resize(states.rows, by_output.rows());
+  HWY_DYNAMIC_DISPATCH(predict_target)(states, by_output, model.intercepts.data(), outputs.data());
 }
 
 }  // namespace squarc

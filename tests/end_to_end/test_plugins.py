@@ -1,13 +1,14 @@
 """The plugin boundary: other languages and compilers, where libraries are found, and flawed ones."""
 
 import shutil
+import subprocess
 
 import numpy as np
 import protocol
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from rig import Rig
-from support import FIXTURES, export, export_rows, refusal, run_study, simulate, squarc, write_json
+from support import FIXTURES, PROGRAM, export, export_rows, refusal, run_study, simulate, squarc, write_json
 
 CELLS = FIXTURES / "leaky_cells.so"
 SIGNAL = np.random.default_rng(0).uniform(-1, 1, 1500)
@@ -136,3 +137,9 @@ def test_a_study_does_not_resume_with_another_version_of_a_plugin(tmp_path, flaw
     command = ["run", flawed_pipeline, "--out", tmp_path / "study"]
     squarc(*command)
     assert "version 1 of 'flawed', but version 2" in refusal(*command, environment={"FLAW": "version"})
+
+
+def test_the_program_leaves_openblas_to_the_plugins():
+    """Loaded before main, it would start a thread on every core and choose its own kernels."""
+    libraries = subprocess.check_output(["ldd", PROGRAM], text=True)
+    assert "libsqlite3" in libraries and "blas" not in libraries

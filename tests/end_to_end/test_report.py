@@ -8,7 +8,7 @@ from report_page import altered, channels, numbers
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
-from support import measured, run_study, summary
+from support import export_rows, measured, run_study, summary
 
 AXES = ["kernel_rank", "generalisation_rank", "memory_capacity"]
 ESN = {"type": "esn", "nodes": 10}
@@ -226,3 +226,25 @@ def test_a_sample_says_so(page, study, records, tmp_path):
 
     page.open(altered(study, tmp_path, enlarge))
     assert numbers(page.one("#sampled").text) == [len(records), len(records) + 50_000]
+
+
+def test_the_map_of_roles_is_that_of_the_best_tenth(tmp_path, page):
+    film = {"type": "electrode_model", "material": "resistor", "size": 16}
+    task = {"type": "narma", "order": 5, "train": 100, "validation": 50, "test": 50}
+    budget = {"search": "random", "evaluations": 60, "runs": 1}
+    folder = run_study(tmp_path, {"substrates": {"card": film}, "tasks": {"job": task}, "exploration": budget})
+    page.open(folder)
+    rows = export_rows(folder)
+    for criterion, cost in [
+        ("lowest job error", lambda row: float(f"{float(row['job.test']):.4g}")),
+        ("highest memory_capacity", lambda row: -float(row["memory_capacity"])),
+    ]:
+        page.choose("#choice-criterion", criterion)
+        best = sorted(rows, key=cost)[:6]
+        expected = [
+            round(100 * sum(row[f"gene.electrodes/{place}/role"] == role for row in best) / 6)
+            for role in page.texts("#choices figcaption")
+            for place in range(16)
+        ]
+        assert [int(text.split()[1]) for text in page.texts("#choices .places > span")] == expected
+        assert sum(expected) == pytest.approx(1600, abs=16)

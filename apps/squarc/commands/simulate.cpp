@@ -6,7 +6,7 @@
 #include "apps/squarc/terminal/output.hpp"
 #include "core/tasks/saved_readout.hpp"
 #include "squarc/dataset.hpp"
-#include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 
 namespace squarc {
 namespace {

@@ -18,8 +18,9 @@ std::vector<ParameterRow> parameter_rows(const Json& schema) {
     rows.push_back({name, property.contains("default") ? property.at("default").dump() : "", describe_allowed(property),
                     property.value("description", "") + unit});
     if (property.contains("/items/properties"_json_pointer)) {
-      for (ParameterRow& row : parameter_rows(property["items"]))
+      for (ParameterRow& row : parameter_rows(property["items"])) {
         rows.emplace_back(std::move(row)).name.insert(0, name + "[].");
+      }
     }
   }
   return rows;

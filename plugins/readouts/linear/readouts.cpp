@@ -7,6 +7,7 @@
 #include "regression.hpp"
 #include "squarc/errors.hpp"
 #include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 #include "squarc/numerics/least_squares.hpp"
 #include "squarc/plugin.hpp"
 

@@ -11,7 +11,7 @@
 #include "embedded/iris.hpp"
 #include "embedded/santa_fe.hpp"
 #include "squarc/errors.hpp"
-#include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 
 namespace standard {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "squarc/dataset.hpp"
-#include "squarc/numerics/blas.hpp"
+#include "squarc/numerics/kernels.hpp"
 
 namespace surface {
 namespace {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "squarc/matrix.hpp"
-#include "squarc/readout.hpp"
 
 namespace squarc {
 
@@ -26,8 +25,6 @@ double spectral_radius(Matrix& square);
 
 // right = positive⁻¹ right. Reads and destroys the upper triangle. Throws CandidateFailure if it is singular.
 void solve_positive(Matrix& positive, Matrix& right);
-
-void predict(const LinearModel& model, MatrixView states, Matrix& outputs);
 
 // wᵀ S w for each column w, from the upper triangle of S, which is destroyed.
 std::vector<double> quadratic_forms(Matrix& symmetric, MatrixView columns, Matrix& workspace);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "squarc/matrix.hpp"
+#include "squarc/readout.hpp"
 
 namespace squarc {
 
@@ -33,5 +34,7 @@ ColumnSummary summarise_columns(MatrixView x);
 
 // result = (x - means) × units, by column.
 void centre_columns(MatrixView x, std::span<const double> means, std::span<const double> units, Matrix& result);
+
+void predict(const LinearModel& model, MatrixView states, Matrix& outputs);
 
 }  // namespace squarc
