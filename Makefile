@@ -45,6 +45,7 @@ benchmark: test-build
 	$(VENV)/python tests/benchmarks/spin_ice_rate.py
 	$(VENV)/python tests/benchmarks/state_graphs.py
 	$(VENV)/python tests/benchmarks/circuit_rate.py
+	$(VENV)/python tests/benchmarks/evolved_errors.py
 
 $(VENV)/pytest: requirements-dev.txt tools/packages/build.txt tools/packages/test.txt
 	tools/install_packages tools/packages/build.txt tools/packages/test.txt

@@ -22,7 +22,9 @@ BUILD = ROOT / "build"
 PASSED = BUILD / "tidy-passed"
 SETTINGS = ROOT / ".clang-tidy"
 # The build's flags are GCC's, and clang sees deprecated names inside libstdc++ 12 and Boost.
-QUIET_FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+EXTRA_FLAGS = ["-Wno-unknown-warning-option", "-Wno-deprecated-declarations"]
+# The analyser would spend most of its usual budget for each function inside the JSON and test libraries.
+EXTRA_FLAGS += ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def findings(sources: list[Source]) -> str:
         unit.writelines(f'#include "{source.file}"  // NOLINT(bugprone-suspicious-include)\n' for source in sources)
         unit.flush()
         file = unit.name if len(sources) > 1 else sources[0].file
-        command = ["clang-tidy-19", "--quiet", f"--config-file={SETTINGS}", file, "--", *sources[0].flags, *QUIET_FLAGS]
+        command = ["clang-tidy-19", "--quiet", f"--config-file={SETTINGS}", file, "--", *sources[0].flags, *EXTRA_FLAGS]
         result = subprocess.run(list(map(str, command)), cwd=BUILD, capture_output=True, text=True)
     if result.returncode == 0:
         for source in sources:

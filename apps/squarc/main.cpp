@@ -253,7 +253,7 @@ void dispatch(int argc, char** argv) {
 void prepare_blas() {
   setenv("OPENBLAS_NUM_THREADS", "1", 1);  // or it starts a spinning thread on every core
 #ifdef __x86_64__
-  // It chooses kernels by the CPU's model, and gives a model newer than itself slow ones.
+  // It chooses kernels by the CPU's model, and may give one newer than itself slow or faulty ones.
   if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
     setenv("OPENBLAS_CORETYPE", "SkylakeX", 0);
   } else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
