@@ -11,5 +11,4 @@ target_link_libraries(board_simulator PRIVATE ${SIMAVR_LIBRARY} fmt::fmt)
 target_compile_options(board_simulator PRIVATE -O2)
 
 add_library(pty_shim MODULE pty_shim.c)
-# It must define the C library's own names, reserved or not, which the linter would refuse.
-set_target_properties(pty_shim PROPERTIES PREFIX "" EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(pty_shim PROPERTIES PREFIX "")
