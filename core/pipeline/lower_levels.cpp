@@ -106,10 +106,8 @@ void read_exploration(Draft& draft) {
   Pipeline& pipeline = draft.pipeline;
   Json& exploration = draft.document["exploration"];
   if (exploration.contains("objective")) {
-    const std::vector<std::string> tasks = keys_of(draft.document["tasks"]);
-    const std::string objective = exploration["objective"];
-    require_known(objective, tasks, "task", place / "objective");
-    const std::size_t task = std::ranges::find(tasks, objective) - tasks.begin();
+    const std::size_t task =
+        require_known(exploration["objective"], keys_of(draft.document["tasks"]), "task", place / "objective");
     require_served(draft, pipeline.tasks[task], draft.all_substrates());
     pipeline.objective = task;
   }

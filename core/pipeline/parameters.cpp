@@ -124,9 +124,9 @@ std::vector<std::string> keys_of(const Json& object) {
   return keys;
 }
 
-void require_known(const std::string& name, const std::vector<std::string>& known, const std::string& what,
-                   const Place& place) {
-  if (std::ranges::find(known, name) != known.end()) return;
+std::size_t require_known(const std::string& name, const std::vector<std::string>& known, const std::string& what,
+                          const Place& place) {
+  if (const auto found = std::ranges::find(known, name); found != known.end()) return found - known.begin();
   place.fail(fmt::format("unknown {} '{}'.{} Allowed: {}.", what, name, did_you_mean(name, known),
                          known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
 }

@@ -14,8 +14,8 @@ Json resolve_parameters(const Json& value, const Json& schema, const Place& plac
 
 std::vector<std::string> keys_of(const Json& object);
 
-// Fails with what was found, what is known, and the nearest known name.
-void require_known(const std::string& name, const std::vector<std::string>& known, const std::string& what,
-                   const Place& place);
+// Its place among the known. Otherwise fails with what was found, what is known, and the nearest known name.
+std::size_t require_known(const std::string& name, const std::vector<std::string>& known, const std::string& what,
+                          const Place& place);
 
 }  // namespace squarc

@@ -51,8 +51,7 @@ std::vector<std::size_t> Draft::choose_substrates(const char* section, const cha
   }
   std::vector<std::size_t> chosen;
   for (const std::string name : names) {
-    require_known(name, known, "substrate", place / section / key / chosen.size());
-    chosen.push_back(std::ranges::find(known, name) - known.begin());
+    chosen.push_back(require_known(name, known, "substrate", place / section / key / chosen.size()));
   }
   std::ranges::sort(chosen);
   return chosen;

@@ -115,8 +115,7 @@ void GeneBinding::bind(GeneBlock block, const Json* parameter, const Place& plac
   if (parameter && parameter->is_array()) {
     flatten(*parameter, block.shape, place, values_);
   } else if (parameter && parameter->is_string()) {
-    require_known(*parameter, block.choices, "choice", place);
-    const auto choice = std::ranges::find(block.choices, parameter->get<std::string>()) - block.choices.begin();
+    const std::size_t choice = require_known(*parameter, block.choices, "choice", place);
     values_.resize(position + block.size, static_cast<double>(choice));
   } else if (parameter && !parameter->is_object()) {
     values_.resize(position + block.size, parameter->get<double>());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels.cpp"
@@ -154,6 +155,12 @@ void multiply_small(MatrixView a, Rows<const double> b, Rows<double> product, st
 
 void butterfly(const double* a, const double* b, double* sum, double* difference, std::size_t count) {
   HWY_DYNAMIC_DISPATCH(butterfly_target)(a, b, sum, difference, count);
+}
+
+std::vector<double> ColumnSummary::peak_units() const {
+  std::vector<double> units(peaks.size());
+  std::ranges::transform(peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
+  return units;
 }
 
 ColumnSummary summarise_columns(MatrixView x) {

@@ -12,6 +12,7 @@
 #include "squarc/graphs/buffer.hpp"
 #include "squarc/graphs/calibration.hpp"
 #include "squarc/graphs/survey.hpp"
+#include "squarc/numerics/median.hpp"
 
 namespace squarc {
 namespace {
@@ -83,15 +84,14 @@ Json calibrate_with(const StateGraph& graph, const PatternSet& patterns, const G
     leaf_nodes += static_cast<double>(count * graph.regions()[region].nodes.size());
   }
   const auto size = patterns.size();
-  const std::span sorted(steps);
-  return {
-      {"patterns", patterns.properties.name()},
-      {"set_size", size ? Json(*size) : Json()},
-      {"arrived", arrived / trials},
-      {"median_steps", or_null([&] { return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2.0; })},
-      {"mean_steps", or_null([&] { return std::accumulate(sorted.begin(), sorted.end(), 0.0) / arrived; })},
-      {"mean_leaf_nodes", or_null([&] { return leaf_nodes / arrived; })},
-      {"leaves", leaves}};
+  std::vector<double> counts(steps.begin(), steps.end());
+  return {{"patterns", patterns.properties.name()},
+          {"set_size", size ? Json(*size) : Json()},
+          {"arrived", arrived / trials},
+          {"median_steps", or_null([&] { return median(counts); })},
+          {"mean_steps", or_null([&] { return std::accumulate(counts.begin(), counts.end(), 0.0) / arrived; })},
+          {"mean_leaf_nodes", or_null([&] { return leaf_nodes / arrived; })},
+          {"leaves", leaves}};
 }
 
 // A row for each record, and a column for each of its members that is no list.

@@ -19,8 +19,7 @@ template <class Plan>
 std::size_t find_named(const std::vector<Plan>& plans, const std::string& name, const char* what, const char* option) {
   std::vector<std::string> names(plans.size());
   std::ranges::transform(plans, names.begin(), &Plan::name);
-  require_known(name, names, what, {option});
-  return std::ranges::find(names, name) - names.begin();
+  return require_known(name, names, what, {option});
 }
 
 struct Target {
@@ -37,9 +36,9 @@ Target read_target(const std::string& argument, const Manifest& manifest) {
     place.fail("expected AXIS=VALUE, such as memory_capacity=7.5.");
   }
   const std::string axis = argument.substr(0, equals);
-  require_known(axis, manifest.values, "axis", place);
+  const std::size_t position = require_known(axis, manifest.values, "axis", place);
   const auto sized = std::ranges::find(manifest.coverage_axes, axis);
-  return {manifest.positions_of({axis}).front(), value,
+  return {position, value,
           sized == manifest.coverage_axes.end() ? 1 : manifest.voxel_sizes[sized - manifest.coverage_axes.begin()]};
 }
 

@@ -7,6 +7,7 @@
 #include "apps/squarc/report/summary.hpp"
 #include "apps/squarc/terminal/output.hpp"
 #include "core/study/documents.hpp"
+#include "squarc/numerics/median.hpp"
 
 namespace squarc {
 namespace {
@@ -32,8 +33,7 @@ std::vector<double> medians(const Performance& performance) {
     std::vector<double> values;
     values.reserve(performance.leaders.size());
     for (const auto& run : performance.leaders) values.push_back(run.back().score.values[index]);
-    std::ranges::sort(values);
-    result[index] = (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+    result[index] = median(values);
   }
   return result;
 }

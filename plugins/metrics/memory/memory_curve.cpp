@@ -11,8 +11,7 @@
 namespace memory {
 namespace {
 
-// A channel whose deviation is below this share of its peak holds only rounding error.
-constexpr double constant_share = 1e-12;
+constexpr double constant_share = squarc::ColumnSummary::constant_share;
 
 double mean(std::span<const double> values) {
   return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
@@ -76,9 +75,7 @@ std::vector<double> MemoryCurve::operator()(squarc::MatrixView states) {
   const squarc::MatrixView train_states = states.slice(0, protocol_.train_rows);
   const squarc::MatrixView test_states = states.slice(protocol_.train_rows, protocol_.test_rows);
   const squarc::ColumnSummary columns = squarc::summarise_columns(train_states);
-  // In units of each channel's peak, so that squares stay within the range of a double.
-  std::vector<double> units(states.columns);
-  std::ranges::transform(columns.peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
+  const std::vector<double> units = columns.peak_units();
   sum_over(train_states, columns.means, units, train_);
   sum_over(test_states, squarc::summarise_columns(test_states).means, units, test_);
   fit_weights();

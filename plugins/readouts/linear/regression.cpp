@@ -10,8 +10,7 @@
 namespace readouts {
 namespace {
 
-// A channel whose deviation is below this share of its peak holds only rounding error.
-constexpr double constant_share = 1e-12;
+constexpr double constant_share = squarc::ColumnSummary::constant_share;
 // Columns of length 1 whose entries all agree within this differ only by rounding.
 constexpr double repeat_tolerance = 1e-13;
 
@@ -44,9 +43,7 @@ void Regression::choose_channels(const squarc::Examples& training) {
   channels_ = training.states.columns;
   const squarc::ColumnSummary summary = squarc::summarise_columns(training.states);
   target_means_ = squarc::summarise_columns(training.targets).means;
-  // In units of each channel's peak, so that squares stay within the range of a double.
-  std::vector<double> units(channels_);
-  std::ranges::transform(summary.peaks, units.begin(), [](double peak) { return std::isnormal(peak) ? 1 / peak : 0; });
+  const std::vector<double> units = summary.peak_units();
   factor_.resize(channels_ + training.targets.columns, training.states.rows);
   centre_transposed(training.states, summary.means, units, factor_, 0);
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "squarc/errors.hpp"
+#include "squarc/numerics/median.hpp"
 #include "squarc/random.hpp"
 
 namespace electrodes {
@@ -17,15 +18,6 @@ Connection connection_for(Role role) {
 double within_limit(double volts) {
   if (std::isnan(volts)) throw squarc::CandidateFailure("a voltage is not a number");
   return std::clamp(volts, -voltage_limit, voltage_limit);
-}
-
-// Reorders the values.
-double median(std::span<double> values) {
-  if (values.size() == 3) {  // the usual count, without branches
-    return std::max(std::min(values[0], values[1]), std::min(std::max(values[0], values[1]), values[2]));
-  }
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 }  // namespace
@@ -57,7 +49,8 @@ void Procedure::run(squarc::MatrixView input, std::span<double> states) {
       std::ranges::transform(readings_, repeats.begin(), [&](squarc::Matrix& one) { return one(step, electrode); });
       const double before = step == 0 ? 0 : states[((step - 1) * size) + electrode];
       // Dale eq. 4.1
-      states[(step * size) + electrode] = ((1 - genome_.leak_rate) * before) + (genome_.leak_rate * median(repeats));
+      states[(step * size) + electrode] =
+          ((1 - genome_.leak_rate) * before) + (genome_.leak_rate * squarc::median(repeats));
     }
   }
 }
@@ -101,7 +94,7 @@ double Procedure::disagreement(std::size_t electrode) {
       differences.push_back(std::sqrt(sum / static_cast<double>(volts_.rows())));
     }
   }
-  return median(differences);
+  return squarc::median(differences);
 }
 
 }  // namespace electrodes

@@ -26,8 +26,14 @@ void multiply_small(MatrixView a, Rows<const double> b, Rows<double> product, st
 void butterfly(const double* a, const double* b, double* sum, double* difference, std::size_t count);
 
 struct ColumnSummary {
+  // A column whose deviation is below this share of its peak holds only rounding error.
+  static constexpr double constant_share = 1e-12;
+
   std::vector<double> means;  // exact for a constant column
   std::vector<double> peaks;  // the largest magnitudes
+
+  // Factors that bring each peak to 1, so that squares stay within the range of a double; 0 for a dead column.
+  [[nodiscard]] std::vector<double> peak_units() const;
 };
 
 ColumnSummary summarise_columns(MatrixView x);
